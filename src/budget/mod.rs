@@ -1,0 +1,5 @@
+//! Shares each frame's work among the jobs that want it.
+
+mod backstop;
+
+pub use backstop::Backstop;

@@ -1,0 +1,13 @@
+//! Coordinates, and the containers that are indexed by them.
+
+mod bits;
+mod coords;
+mod dense;
+mod frame;
+mod rect;
+
+pub use bits::BitGrid;
+pub use coords::{Pixel, Point, Tile, Walk, approx_length};
+pub use dense::Grid;
+pub use frame::Frame;
+pub use rect::PixelBox;
