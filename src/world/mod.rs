@@ -1,0 +1,23 @@
+//! What the bot is told, what it remembers, what it answers, and the rules of the game.
+
+mod enemies;
+mod neutrals;
+mod observation;
+mod output;
+pub mod rules;
+mod setup;
+mod state;
+mod unit;
+mod upgrades;
+
+pub use enemies::{Enemies, Enemy};
+pub use neutrals::Neutrals;
+pub use observation::{Bullet, Holdings, Observation, Opponent};
+pub use output::{
+    Action, Command, Decision, Output, Role, RunbyReport, Shape, SquadId, SquadView, Tint,
+};
+pub use rules::Layer;
+pub use setup::{MapData, PastGame, PlayerInfo, Setup};
+pub use state::World;
+pub use unit::{Flags, PlayerId, Side, Unit, UnitId};
+pub use upgrades::Upgrades;

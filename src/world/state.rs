@@ -1,0 +1,92 @@
+//! The bot's picture of the game.
+
+use super::{
+    Bullet, Enemies, Holdings, MapData, Neutrals, Observation, Setup, Side, Unit, UnitId, Upgrades,
+};
+use crate::grid::{BitGrid, Frame, Grid, Tile};
+
+#[derive(Clone, Debug)]
+pub struct World {
+    pub setup: Setup,
+    pub frame: Frame,
+    pub holdings: Holdings,
+    /// In order of id.
+    pub own: Vec<Unit>,
+    pub enemies: Enemies,
+    pub neutrals: Neutrals,
+    /// The units of both sides that died in this frame, as they were last seen.
+    pub deaths: Vec<Unit>,
+    pub bullets: Vec<Bullet>,
+    pub visible: BitGrid<32>,
+    pub creep: BitGrid<32>,
+    /// When each tile was last in sight, to within `SIGHT_PERIOD` frames.
+    last_seen: Grid<Frame, 32>,
+}
+
+const SIGHT_PERIOD: i32 = 4;
+
+impl World {
+    pub fn new(setup: Setup) -> Self {
+        let (width, height) = (setup.map.width(), setup.map.height());
+        Self {
+            frame: Frame(0),
+            holdings: Holdings::default(),
+            own: Vec::new(),
+            enemies: Enemies::default(),
+            neutrals: Neutrals::new(&setup.map.neutrals),
+            deaths: Vec::new(),
+            bullets: Vec::new(),
+            visible: BitGrid::new(width, height),
+            creep: BitGrid::new(width, height),
+            last_seen: Grid::new(width, height, Frame::LONG_AGO),
+            setup,
+        }
+    }
+
+    pub fn update(&mut self, seen: &Observation) {
+        self.deaths.clear();
+        for &id in &seen.destroyed {
+            let dead = self
+                .own_unit(id)
+                .or_else(|| self.enemies.get(id).map(|enemy| &enemy.unit));
+            self.deaths.extend(dead.copied());
+        }
+        self.frame = seen.frame;
+        self.holdings = seen.holdings;
+        self.own.clear();
+        self.own
+            .extend(seen.units.iter().filter(|unit| unit.side == Side::Own));
+        self.enemies.update(seen);
+        self.neutrals.update(seen);
+        self.bullets.clone_from(&seen.bullets);
+        self.visible.copy_from(&seen.visible);
+        self.creep.copy_from(&seen.creep);
+        if seen.frame.every(SIGHT_PERIOD, 0) {
+            seen.visible
+                .ones()
+                .for_each(|tile| self.last_seen.set(tile, seen.frame));
+        }
+    }
+
+    pub fn map(&self) -> &MapData {
+        &self.setup.map
+    }
+
+    pub fn own_unit(&self, id: UnitId) -> Option<&Unit> {
+        let index = self.own.binary_search_by_key(&id, |unit| unit.id).ok()?;
+        Some(&self.own[index])
+    }
+
+    /// The upgrades of the unit's owner, as far as they are known.
+    pub fn upgrades_of(&self, unit: &Unit) -> &Upgrades {
+        match unit.side {
+            Side::Own => &self.holdings.upgrades,
+            Side::Enemy | Side::Neutral => self.enemies.upgrades(unit.player),
+        }
+    }
+
+    /// `Frame::LONG_AGO` for a tile that is unexplored.
+    pub fn last_seen(&self, tile: Tile) -> Frame {
+        self.last_seen.get(tile).unwrap_or(Frame::LONG_AGO)
+    }
+}
