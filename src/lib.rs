@@ -1,1 +1,14 @@
-//! Skitter.
+//! Skitter, a Zerg bot for StarCraft: Brood War.
+//!
+//! This library is internal: it exists for the `skitter` binary and its tests, and may change in
+//! any release. The public interfaces are the command line, the files and the `bwem-rs` crate.
+
+pub mod budget;
+pub mod cli;
+pub mod config;
+pub mod grid;
+pub mod invocation;
+#[cfg(feature = "lab")]
+pub mod lab;
+pub mod summary;
+pub mod world;

@@ -1,0 +1,75 @@
+//! The command line.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::config::{self, Config};
+use crate::invocation::{BadInput, Invocation, Report};
+
+#[derive(Debug, Parser)]
+#[command(version, about)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Print one JSON object, and nothing else, on standard output
+    #[arg(long, global = true)]
+    json: bool,
+    /// Override a key of skitter.toml, as in runby.enabled=false
+    #[arg(long = "set", global = true, value_name = "KEY=VALUE")]
+    overrides: Vec<String>,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Connect to BWAPI and play (the default)
+    Play {
+        /// Exit after one match, or when the game is gone
+        #[arg(long)]
+        once: bool,
+    },
+}
+
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("warn")).init();
+    let json = cli.json;
+    let (output, status) = match execute(cli) {
+        Ok(report) if json => (report.json.to_string(), 0),
+        Ok(report) => (report.text, 0),
+        Err(error) => {
+            let message = format!("{error:#}");
+            eprintln!("error: {message}");
+            let bad_input = error.chain().any(<dyn std::error::Error>::is::<BadInput>);
+            let output = json.then(|| serde_json::json!({ "error": message }).to_string());
+            (output.unwrap_or_default(), if bad_input { 2 } else { 1 })
+        }
+    };
+    if !output.is_empty() && writeln!(std::io::stdout(), "{}", output.trim_end()).is_err() {
+        return ExitCode::from(status.max(1));
+    }
+    ExitCode::from(status)
+}
+
+fn execute(cli: Cli) -> anyhow::Result<Report> {
+    let command = cli.command.unwrap_or(Command::Play { once: false });
+    let config = match Config::load(Path::new(config::FILE)) {
+        // Exiting would lose a ladder game.
+        Err(error) if matches!(command, Command::Play { .. }) => {
+            log::error!("{error}; playing with the default settings");
+            Config::default()
+        }
+        loaded => loaded.map_err(BadInput::from)?,
+    };
+    let invocation = Invocation {
+        config: config
+            .with_overrides(&cli.overrides)
+            .map_err(BadInput::from)?,
+        overrides: cli.overrides,
+    };
+    match command {
+        Command::Play { once } => anyhow::bail!("no client yet: {once} {invocation:?}"),
+    }
+}

@@ -1,0 +1,1 @@
+//! The commands for practising, measuring and reviewing. None is in the ladder build.
