@@ -1,1 +1,3 @@
 //! The commands for practising, measuring and reviewing. None is in the ladder build.
+
+pub mod maps;

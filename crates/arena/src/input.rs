@@ -21,7 +21,11 @@ pub struct InputError {
 
 impl InputError {
     pub fn new(file: impl Into<String>, line: Option<usize>, cause: impl Into<String>) -> Self {
-        Self { file: file.into(), line, cause: cause.into() }
+        Self {
+            file: file.into(),
+            line,
+            cause: cause.into(),
+        }
     }
 }
 
@@ -41,7 +45,11 @@ pub fn read(path: &Path) -> Result<Vec<u8>, InputError> {
 /// Reads a UTF-8 file of at most [`MAX_FILE_BYTES`].
 pub fn read_text(path: &Path) -> Result<String, InputError> {
     String::from_utf8(read(path)?).map_err(|_| {
-        InputError::new(path.display().to_string(), None, "the file is not UTF-8 text; save it as UTF-8")
+        InputError::new(
+            path.display().to_string(),
+            None,
+            "the file is not UTF-8 text; save it as UTF-8",
+        )
     })
 }
 
@@ -53,7 +61,9 @@ pub fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>)
         .map(|name| (strsim::jaro_winkler(&word, &name.to_lowercase()), name))
         .filter(|(likeness, _)| *likeness > 0.8)
         .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map_or(String::new(), |(_, name)| format!("; did you mean `{name}`?"))
+        .map_or(String::new(), |(_, name)| {
+            format!("; did you mean `{name}`?")
+        })
 }
 
 /// The text of a TOML file, which turns byte offsets into located errors.
@@ -72,7 +82,12 @@ impl Source<'_> {
     }
 
     pub fn line_at(self, offset: usize) -> usize {
-        1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+        1 + self
+            .text
+            .bytes()
+            .take(offset)
+            .filter(|&byte| byte == b'\n')
+            .count()
     }
 
     pub fn error<T>(self, value: &Spanned<T>, cause: impl Into<String>) -> InputError {
@@ -82,9 +97,10 @@ impl Source<'_> {
     /// A file without `version` is of the first one.
     pub fn check_version(self, version: Option<&Spanned<u32>>) -> Result<(), InputError> {
         match version {
-            Some(version) if *version.get_ref() != 1 => {
-                Err(self.error(version, format!("this build reads version 1, not version {version}")))
-            }
+            Some(version) if *version.get_ref() != 1 => Err(self.error(
+                version,
+                format!("this build reads version 1, not version {version}"),
+            )),
             _ => Ok(()),
         }
     }

@@ -48,7 +48,10 @@ impl Map {
     /// Reads a map file (`.toml`) or, under any other name, a frame-0 snapshot.
     pub fn load(path: &Path) -> Result<Self, InputError> {
         let file = path.display().to_string();
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+        if path
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+        {
             Self::parse(&file, &input::read_text(path)?)
         } else {
             Self::from_snapshot(&file, &input::read(path)?)
@@ -81,5 +84,8 @@ impl Map {
 
 /// The centre, in pixels, of a building whose top left tile is `tile`.
 pub fn building_centre(kind: UnitType, tile: TilePosition) -> Position {
-    Position::new(tile.x * 32 + kind.tile_width() * 16, tile.y * 32 + kind.tile_height() * 16)
+    Position::new(
+        tile.x * 32 + kind.tile_width() * 16,
+        tile.y * 32 + kind.tile_height() * 16,
+    )
 }

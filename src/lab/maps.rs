@@ -1,0 +1,128 @@
+//! What a MAP argument can be: a built-in name, a map file or a frame-0 snapshot.
+
+use std::path::Path;
+
+use skitter_arena::{InputError, Map, input};
+
+use crate::grid::{BitGrid, Grid, Pixel, Tile};
+use crate::invocation::BadInput;
+use crate::world::{MapData, Side, Unit, UnitId};
+
+/// The name and the text of each map in `maps/`. The first is the default.
+pub const BUILT_IN: [(&str, &str); 2] = [
+    ("causeway", include_str!("../../maps/causeway.toml")),
+    ("crossroads", include_str!("../../maps/crossroads.toml")),
+];
+
+/// The map as the bot would see it on frame 0.
+pub fn load(map: impl AsRef<Path>) -> Result<MapData, BadInput> {
+    Ok(for_bot(&load_for_arena(map)?))
+}
+
+/// The map as the arena plays it.
+pub fn load_for_arena(map: impl AsRef<Path>) -> Result<Map, BadInput> {
+    let map = map.as_ref();
+    Ok(match built_in("map", &BUILT_IN, map)? {
+        Some((name, text)) => Map::parse(&format!("{name}.toml"), text)?,
+        None => Map::load(map)?,
+    })
+}
+
+/// The entry of `table` that `argument` names, or `None` when it names a file instead.
+pub(super) fn built_in<'a>(
+    noun: &str,
+    table: &[(&'a str, &'a str)],
+    argument: &Path,
+) -> Result<Option<(&'a str, &'a str)>, BadInput> {
+    let typed = argument.to_string_lossy();
+    let entry = table
+        .iter()
+        .find(|(name, _)| name.eq_ignore_ascii_case(&typed));
+    if entry.is_some() || argument.exists() {
+        return Ok(entry.copied());
+    }
+    let names: Vec<&str> = table.iter().map(|(name, _)| *name).collect();
+    let cause = format!(
+        "no such file, and no built-in {noun} of that name ({}){}",
+        names.join(", "),
+        input::suggestion(&typed, names.iter().copied())
+    );
+    Err(BadInput::in_file(argument, cause))
+}
+
+fn for_bot(map: &Map) -> MapData {
+    let index = |tile: Tile| (tile.y * map.width + tile.x) as usize;
+    let neutrals = (0..).zip(&map.neutrals).map(|(id, neutral)| Unit {
+        resources: neutral.resources,
+        ..Unit::new(
+            UnitId(id),
+            neutral.kind,
+            Side::Neutral,
+            Pixel::new(neutral.position.x, neutral.position.y),
+        )
+    });
+    MapData {
+        name: String::from_utf8_lossy(&map.name).into_owned(),
+        hash: map.hash.clone(),
+        walkable: BitGrid::from_fn(map.width * 4, map.height * 4, |cell| {
+            map.is_walkable(cell.x, cell.y)
+        }),
+        buildable: BitGrid::from_fn(map.width, map.height, |tile| map.buildable[index(tile)]),
+        ground_height: Grid::from_fn(map.width, map.height, |tile| map.ground_height[index(tile)]),
+        starts: map
+            .starts
+            .iter()
+            .map(|start| Tile::new(start.x, start.y))
+            .collect(),
+        neutrals: neutrals.collect(),
+    }
+}
+
+impl From<InputError> for BadInput {
+    fn from(error: InputError) -> Self {
+        Self(error.to_string())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn built_in_maps_start_two_and_four_players_on_high_ground() {
+        for (name, players) in [("causeway", 2), ("Crossroads", 4)] {
+            let map = load(name).unwrap();
+            assert_eq!(map.starts.len(), players);
+            assert!(
+                map.starts
+                    .iter()
+                    .all(|&start| map.ground_height.get(start) == Some(2))
+            );
+        }
+    }
+
+    #[test]
+    fn misspelt_map_gets_a_suggestion() {
+        assert!(
+            load("crosroads")
+                .unwrap_err()
+                .0
+                .ends_with("did you mean `crossroads`?")
+        );
+    }
+
+    #[test]
+    fn snapshot_gives_terrain_starts_and_neutrals() {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("../shared/data/snapshots/sscait/(2)Destination.scx_frame0_buffer.bin");
+        if !path.exists() {
+            eprintln!("skipped: {} is missing", path.display());
+            return;
+        }
+        let map = load(&path).unwrap();
+        assert_eq!((map.width(), map.height()), (96, 128));
+        assert_eq!(map.starts, [Tile::new(31, 7), Tile::new(64, 118)]);
+        assert!(map.starts.iter().all(|&start| map.buildable.get(start)));
+        assert!(map.neutrals.iter().any(|unit| unit.resources == 5000));
+    }
+}
