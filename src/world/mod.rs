@@ -7,6 +7,7 @@ mod output;
 pub mod rules;
 mod setup;
 mod state;
+mod terrain_input;
 mod unit;
 mod upgrades;
 

@@ -1,0 +1,125 @@
+//! The steps from terrain to map, in the order in which `run` takes them.
+
+mod altitude;
+mod bases;
+mod blockers;
+mod distances;
+mod frontiers;
+mod spots;
+mod surface;
+mod walls;
+mod watershed;
+
+use crate::grid::Grid;
+use crate::terrain::MAX_CHOKEPOINTS;
+use crate::{Area, AreaId, Base, Chokepoint, ChokepointId, Error, Neutral, Terrain, WalkPosition};
+use distances::Field;
+use spots::Spot;
+use surface::Surface;
+use walls::Wall;
+
+/// The large tables, which no destroyed neutral changes.
+pub(crate) struct Layers {
+    pub grid: Grid,
+    pub surface: Vec<Surface>,
+    pub altitude: Vec<u16>,
+    pub spots: Vec<Spot>,
+    pub walls: Vec<Wall>,
+    /// For each chokepoint, the distances from it into its two areas.
+    fields: Vec<[Field; 2]>,
+}
+
+impl Layers {
+    pub fn spot_near(&self, at: WalkPosition) -> Spot {
+        self.spots[self.grid.cell(self.grid.clamp(at))]
+    }
+
+    pub fn field(&self, chokepoint: &Chokepoint, area: AreaId) -> &Field {
+        &self.fields[chokepoint.id.index()][usize::from(chokepoint.areas[1] == area)]
+    }
+}
+
+pub(crate) struct Analysis {
+    pub layers: Layers,
+    pub areas: Vec<Area>,
+    pub chokepoints: Vec<Chokepoint>,
+    pub bases: Vec<Base>,
+}
+
+/// A chokepoint in the making.
+struct Passage {
+    areas: [AreaId; 2],
+    cells: Vec<WalkPosition>,
+    center: WalkPosition,
+    /// For each of the two areas, its cell from which to step to the centre.
+    doorsteps: [WalkPosition; 2],
+}
+
+/// `terrain` has been checked, and `neutrals` are its own in order of id.
+pub(crate) fn run(terrain: &Terrain, neutrals: &[Neutral]) -> Result<Analysis, Error> {
+    let grid = Grid::of_tiles(terrain.size());
+    let mut surface = surface::classify(grid, terrain);
+    let altitude = altitude::measure(grid, &surface);
+    let blockers = blockers::mark(grid, terrain, neutrals, &mut surface);
+    let watershed::Partition {
+        mut areas,
+        labels,
+        contacts,
+    } = watershed::partition(grid, &surface, &altitude, &terrain.starts);
+    let mut passages = frontiers::passages(grid, &altitude, &labels, contacts);
+    let walls = walls::find(grid, &surface, &altitude, &labels, &blockers, &mut passages)?;
+    if passages.len() > MAX_CHOKEPOINTS {
+        return Err(Error::TooManyChokepoints);
+    }
+
+    let spots::Tiling {
+        spots,
+        graphs,
+        tile_areas,
+    } = spots::tile(grid, terrain, &labels, &mut areas);
+    let fields = passages
+        .iter()
+        .map(|passage| distances::fields(grid, &spots, &graphs, passage))
+        .collect();
+    let mut chokepoints = list_chokepoints(passages, &mut areas);
+    for wall in &walls {
+        wall.update_chokepoints(grid, neutrals, &mut chokepoints);
+    }
+
+    let layers = Layers {
+        grid,
+        surface,
+        altitude,
+        spots,
+        walls,
+        fields,
+    };
+    let bases = bases::place(terrain, neutrals, &layers, &tile_areas)?;
+    for base in &bases {
+        areas[base.area.index()].bases.push(base.id);
+    }
+    Ok(Analysis {
+        layers,
+        areas,
+        chokepoints,
+        bases,
+    })
+}
+
+fn list_chokepoints(passages: Vec<Passage>, areas: &mut [Area]) -> Vec<Chokepoint> {
+    let mut chokepoints = Vec::with_capacity(passages.len());
+    for passage in passages {
+        let id = ChokepointId(chokepoints.len() as u16);
+        for area in passage.areas {
+            areas[area.index()].chokepoints.push(id);
+        }
+        chokepoints.push(Chokepoint {
+            id,
+            areas: passage.areas,
+            cells: passage.cells,
+            center: passage.center,
+            blocking_neutrals: Vec::new(),
+        });
+    }
+    chokepoints
+}
