@@ -30,6 +30,9 @@ enum Command {
         #[arg(long)]
         once: bool,
     },
+    /// Analyse a map's terrain: areas, chokepoints and bases
+    #[cfg(feature = "lab")]
+    Map(crate::lab::map::Args),
 }
 
 pub fn run() -> ExitCode {
@@ -70,6 +73,8 @@ fn execute(cli: Cli) -> anyhow::Result<Report> {
         overrides: cli.overrides,
     };
     match command {
+        #[cfg(feature = "lab")]
+        Command::Map(args) => crate::lab::map::run(&args, &invocation),
         Command::Play { once } => anyhow::bail!("no client yet: {once} {invocation:?}"),
     }
 }
