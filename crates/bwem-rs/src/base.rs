@@ -17,6 +17,7 @@ pub struct Base {
     pub(crate) geysers: Vec<NeutralId>,
     pub(crate) blocking_neutrals: Vec<NeutralId>,
     pub(crate) is_start: bool,
+    pub(crate) began_with_resources: bool,
     pub(crate) is_island: bool,
 }
 
@@ -56,13 +57,14 @@ impl Base {
         &self.blocking_neutrals
     }
 
-    /// Whether it is a start location.
+    /// Whether it is a start location. Those meant for observers have no resources.
     pub fn is_start(&self) -> bool {
         self.is_start
     }
 
     /// Whether it is cut off from the ground that players share: fewer than two start locations
-    /// can walk to it (none, on a map with only one). On an island map that holds for the mains too.
+    /// with resources can walk to it (none, on a map with only one). On an island map that holds
+    /// for the mains too.
     ///
     /// Blocked chokepoints count as closed, so this can change in
     /// [`Map::without_neutral`](crate::Map::without_neutral).

@@ -49,7 +49,8 @@ impl Chokepoint {
         [self.cells[0], self.cells[self.cells.len() - 1]]
     }
 
-    /// In pixels, from end to end with both included.
+    /// In pixels, from end to end with both included. Ground stops a cell short of most
+    /// obstacles, so the gap in the game can be 16 pixels wider.
     pub fn width(&self) -> u32 {
         let [first, last] = self.ends();
         first.pixels_to(last) + CELL_PIXELS as u32

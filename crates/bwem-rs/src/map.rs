@@ -154,7 +154,11 @@ impl Map {
         self.paths = Arc::new(PathCache::new(self.chokepoints.len()));
         self.continents = self.find_continents();
         let mut starts = vec![0; self.areas.len()];
-        for base in self.bases.iter().filter(|base| base.is_start) {
+        for base in self
+            .bases
+            .iter()
+            .filter(|base| base.is_start && base.began_with_resources)
+        {
             starts[self.continents[base.area.index()].index()] += 1;
         }
         let shared_by = starts.iter().sum::<u32>().min(2);

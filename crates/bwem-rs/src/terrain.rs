@@ -76,6 +76,12 @@ impl Terrain {
         (self.width as i32, self.height as i32)
     }
 
+    /// Row by row.
+    pub(crate) fn tiles(&self) -> impl Iterator<Item = TilePosition> {
+        let (width, height) = self.size();
+        (0..height).flat_map(move |y| (0..width).map(move |x| TilePosition::new(x, y)))
+    }
+
     pub(crate) fn tile_index(&self, tile: TilePosition) -> usize {
         tile.y as usize * self.width as usize + tile.x as usize
     }

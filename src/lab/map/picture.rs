@@ -138,7 +138,10 @@ fn draw_neutrals(canvas: &mut Canvas, map: &Map) {
         .iter()
         .flat_map(bwem_rs::Base::blocking_neutrals);
     let blockers: std::collections::BTreeSet<&NeutralId> = in_walls.chain(on_bases).collect();
-    for neutral in map.neutrals() {
+    // Resources go on top, since buildings are sometimes placed over them.
+    let mut neutrals = map.neutrals().to_vec();
+    neutrals.sort_by_key(|neutral| neutral.kind != NeutralKind::Building);
+    for neutral in &neutrals {
         let color = match neutral.kind {
             NeutralKind::Mineral => MINERAL,
             NeutralKind::Geyser => GEYSER,

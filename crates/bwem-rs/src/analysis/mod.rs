@@ -5,12 +5,14 @@ mod bases;
 mod blockers;
 mod distances;
 mod frontiers;
+mod resources;
 mod spots;
 mod surface;
 mod walls;
 mod watershed;
 
 use crate::grid::Grid;
+use crate::position::Footprint;
 use crate::terrain::MAX_CHOKEPOINTS;
 use crate::{Area, AreaId, Base, Chokepoint, ChokepointId, Error, Neutral, Terrain, WalkPosition};
 use distances::Field;
@@ -32,6 +34,10 @@ pub(crate) struct Layers {
 impl Layers {
     pub fn spot_near(&self, at: WalkPosition) -> Spot {
         self.spots[self.grid.cell(self.grid.clamp(at))]
+    }
+
+    fn area_of(&self, footprint: Footprint) -> Option<AreaId> {
+        self.spot_near(footprint.center().to_walk()).nearest_area()
     }
 
     pub fn field(&self, chokepoint: &Chokepoint, area: AreaId) -> &Field {
@@ -72,11 +78,7 @@ pub(crate) fn run(terrain: &Terrain, neutrals: &[Neutral]) -> Result<Analysis, E
         return Err(Error::TooManyChokepoints);
     }
 
-    let spots::Tiling {
-        spots,
-        graphs,
-        tile_areas,
-    } = spots::tile(grid, terrain, &labels, &mut areas);
+    let spots::Tiling { spots, graphs } = spots::tile(grid, terrain, &labels, &mut areas);
     let fields = passages
         .iter()
         .map(|passage| distances::fields(grid, &spots, &graphs, passage))
@@ -94,7 +96,8 @@ pub(crate) fn run(terrain: &Terrain, neutrals: &[Neutral]) -> Result<Analysis, E
         walls,
         fields,
     };
-    let bases = bases::place(terrain, neutrals, &layers, &tile_areas)?;
+    let resources = resources::worth_gathering(&layers, neutrals, &blockers);
+    let bases = bases::place(terrain, neutrals, &layers, resources)?;
     for base in &bases {
         areas[base.area.index()].bases.push(base.id);
     }

@@ -5,7 +5,7 @@
 
 use super::watershed::NO_AREA;
 use crate::grid::Grid;
-use crate::position::Footprint;
+
 use crate::{Area, AreaId, Terrain, TilePosition};
 
 /// A cell's area and node, or those of the nearest cell that has them.
@@ -43,8 +43,6 @@ pub(super) struct Tiling {
     pub spots: Vec<Spot>,
     /// One for each area.
     pub graphs: Vec<Graph>,
-    /// The area of each tile that has cells of exactly one.
-    pub tile_areas: Vec<Option<AreaId>>,
 }
 
 /// Also sets the elevation of the areas.
@@ -52,27 +50,12 @@ pub(super) fn tile(grid: Grid, terrain: &Terrain, labels: &[u16], areas: &mut [A
     let mut tiling = Tiling {
         spots: grid.layer(Spot::NONE),
         graphs: vec![Vec::new(); areas.len()],
-        tile_areas: Vec::with_capacity(terrain.buildable.len()),
     };
     let mut levels = vec![[0_u32; 3]; areas.len()];
     let mut present = Vec::new();
-    let (width, height) = terrain.size();
-    let whole = Footprint {
-        corner: TilePosition::default(),
-        width,
-        height,
-    };
-    for (tile, &ground_height) in whole
-        .tiles_within(terrain.size())
-        .zip(&terrain.ground_height)
-    {
+    for (tile, &ground_height) in terrain.tiles().zip(&terrain.ground_height) {
         tiling.add_nodes(grid, tile, labels, &mut present);
         tiling.link_nodes(grid, tile);
-        tiling.tile_areas.push(if let [only] = present[..] {
-            only.area()
-        } else {
-            None
-        });
         for spot in &present {
             levels[usize::from(spot.label)][usize::from(ground_height / 2).min(2)] += 1;
         }

@@ -9,6 +9,10 @@ use crate::grid::Grid;
 use crate::terrain::MAX_CHOKEPOINTS;
 use crate::{AreaId, Chokepoint, Error, Neutral, NeutralId, TilePosition};
 
+const UNREACHED: u32 = u32::MAX;
+/// In cells. A diagonal wall of tiles varies this much in thickness.
+const THICKNESS_SLACK: u32 = 8;
+
 /// Connected ground between areas that lies under blocking neutrals, or is shut in by them.
 /// Every two areas that it touches have a chokepoint through it.
 pub(crate) struct Wall {
@@ -85,8 +89,6 @@ pub(super) fn find(
     }
     Ok(walls)
 }
-
-const UNREACHED: u32 = u32::MAX;
 
 impl Wall {
     fn new(grid: Grid, labels: &[u16], mut cells: Vec<usize>) -> Self {
@@ -187,7 +189,7 @@ impl Wall {
         depths
     }
 
-    /// The line halfway between two faces, where the wall is at most twice its least thickness.
+    /// The line halfway between two faces, where the wall is not much thicker than at its thinnest.
     fn passage(
         &self,
         grid: Grid,
@@ -203,7 +205,7 @@ impl Wall {
         };
         let least = halfway().map(thickness).min().unwrap_or(0);
         let mut cells: Vec<_> = halfway()
-            .filter(|&place| thickness(place) <= 2 * least)
+            .filter(|&place| thickness(place) <= 2 * least + THICKNESS_SLACK)
             .map(|place| grid.position(self.cells[place]))
             .collect();
         let center = frontiers::line_up(grid, altitude, &mut cells);
