@@ -10,5 +10,6 @@ pub mod grid;
 pub mod invocation;
 #[cfg(feature = "lab")]
 pub mod lab;
+pub mod record;
 pub mod summary;
 pub mod world;
