@@ -12,4 +12,5 @@ pub mod invocation;
 pub mod lab;
 pub mod record;
 pub mod summary;
+pub mod threat;
 pub mod world;

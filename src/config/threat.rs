@@ -2,9 +2,26 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::within;
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct ThreatConfig {}
+pub struct ThreatConfig {
+    #[serde(deserialize_with = "within::<_, 0, 128>")]
+    pub margin_pixels: i32,
+    #[serde(deserialize_with = "within::<_, 0, 48>")]
+    pub closing_frames: i32,
+    #[serde(deserialize_with = "within::<_, 0, 10_000>")]
+    pub fade_frames: i32,
+    #[serde(deserialize_with = "within::<_, 0, 10_000>")]
+    pub finishing_frames: i32,
+    #[serde(deserialize_with = "within::<_, 0, 10_000>")]
+    pub far_pixels: i32,
+    #[serde(deserialize_with = "within::<_, 0, 1000>")]
+    pub far_wait_frames: i32,
+    #[serde(deserialize_with = "within::<_, 0, 1000>")]
+    pub max_stale_frames: i32,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -1,14 +1,25 @@
 //! Enemy units, remembered through the fog.
 
-use rsbwapi::{Race, UnitType};
+use rsbwapi::{Order, Race, UnitType};
 
-use super::{Flags, Observation, PlayerId, Side, Unit, UnitId, Upgrades};
+use super::bunkers::{BunkerWatch, PROOF_FRAMES};
+use super::hazards::{Hazard, Hazards};
+use super::{Flags, Observation, PlayerId, Side, Unit, UnitId, Upgrades, rules};
 use crate::grid::{Frame, Pixel};
+
+/// A worker is a combatant for this long after it attacks.
+const WORKER_ANGER_FRAMES: i32 = 48;
+/// Sight and the list of units can disagree for a moment, so what cannot walk away is gone only
+/// after its place has looked empty for this long.
+const DOUBT_FRAMES: i32 = 4;
+/// How far ahead, in pixels, to look for the fog that a unit has walked into.
+const FOG_SEARCH: i32 = 64;
 
 /// An enemy unit that is believed to be alive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Enemy {
     /// As last seen. An undetected unit keeps its last known health, or its type's full health.
+    /// One that vanished is moved into the fog it was walking towards, or marked as burrowed.
     pub unit: Unit,
     pub visible: bool,
     /// False once its last position has been seen empty: it lives, but somewhere else.
@@ -20,6 +31,10 @@ pub struct Enemy {
     pub velocity: Pixel,
     /// When it was, or is expected to be, finished.
     pub ready_at: Frame,
+    /// For how many frames on end its place has looked empty.
+    missing: i32,
+    /// For how many frames a bunker has had a target and done no harm.
+    pub(super) held_fire: i32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -27,6 +42,8 @@ pub struct Enemies {
     known: Vec<Enemy>,
     players: Vec<(PlayerId, Upgrades)>,
     race: Option<Race>,
+    hazards: Hazards,
+    bunkers: BunkerWatch,
 }
 
 impl Enemies {
@@ -54,6 +71,17 @@ impl Enemies {
         known.map_or(&Upgrades::NONE, |(_, upgrades)| upgrades)
     }
 
+    /// The levels of all enemies' upgrades together. It grows whenever one is learned of.
+    pub fn upgrade_count(&self) -> i32 {
+        let levels = self.players.iter().flat_map(|(_, known)| known.levels);
+        levels.map(i32::from).sum()
+    }
+
+    /// Oldest first.
+    pub fn hazards(&self) -> &[Hazard] {
+        &self.hazards.live
+    }
+
     /// The first opponent's race, once it is known.
     pub fn race(&self) -> Option<Race> {
         self.race
@@ -76,11 +104,13 @@ impl Enemies {
         }
         self.known.retain_mut(|enemy| {
             enemy.visible = enemy.last_seen == seen.frame;
-            if !enemy.visible && enemy.located && enemy.is_seen_gone(seen) {
-                enemy.located = false;
+            if !enemy.visible && enemy.located {
+                enemy.look_for(seen);
             }
             !seen.destroyed.contains(&enemy.unit.id) && (enemy.located || enemy.can_leave())
         });
+        self.hazards.update(seen);
+        self.bunkers.update(&mut self.known, seen);
     }
 
     fn learn_players(&mut self, seen: &Observation) {
@@ -96,6 +126,47 @@ impl Enemies {
 }
 
 impl Enemy {
+    /// Whether it cannot move as it is, and so stays a threat until it is seen gone.
+    pub fn is_entrenched(&self) -> bool {
+        match self.unit.kind {
+            UnitType::Terran_Siege_Tank_Siege_Mode | UnitType::Hero_Edmund_Duke_Siege_Mode => true,
+            UnitType::Zerg_Lurker | UnitType::Terran_Vulture_Spider_Mine => self.is_dug_in(),
+            kind => kind.is_building() && !self.unit.is(Flags::LIFTED) || kind.is_spell(),
+        }
+    }
+
+    /// Whether it is a bunker that has let our units stand in range unharmed.
+    pub fn is_shown_empty(&self) -> bool {
+        self.held_fire >= PROOF_FRAMES
+    }
+
+    /// Whether its weapons and detection, if it has any, are to be reckoned with.
+    ///
+    /// What is unfinished counts from `finishing_frames` before it is expected to be ready.
+    pub fn is_active(&self, now: Frame, finishing_frames: i32) -> bool {
+        let unit = &self.unit;
+        let is_able = unit.is(Flags::POWERED)
+            && (unit.is_completed() || self.ready_at - now <= finishing_frames)
+            // Out of sight, the spell may have worn off.
+            && !(self.visible && unit.is(Flags::DISABLED));
+        match unit.kind {
+            UnitType::Spell_Scanner_Sweep => true,
+            UnitType::Zerg_Lurker => is_able && self.is_dug_in(),
+            UnitType::Terran_Bunker => is_able && !self.is_shown_empty(),
+            UnitType::Protoss_Interceptor | UnitType::Protoss_Scarab => self.visible,
+            kind if kind.is_worker() => {
+                is_able
+                    && (now - self.last_attacked <= WORKER_ANGER_FRAMES
+                        || self.visible && unit.order == Order::AttackUnit)
+            }
+            _ => is_able,
+        }
+    }
+
+    fn is_dug_in(&self) -> bool {
+        self.unit.is(Flags::BURROWED) || self.unit.order == Order::Burrowing
+    }
+
     fn new(unit: &Unit, now: Frame) -> Self {
         let mut enemy = Self {
             unit: Unit::new(unit.id, unit.kind, unit.side, unit.position),
@@ -106,6 +177,8 @@ impl Enemy {
             last_attacked: Frame::LONG_AGO,
             velocity: Pixel::default(),
             ready_at: now,
+            missing: 0,
+            held_fire: 0,
         };
         enemy.sight(unit, now);
         enemy
@@ -125,26 +198,66 @@ impl Enemy {
         if unit.position != before.position {
             self.last_moved = now;
         }
-        if unit.is(Flags::STARTING_ATTACK) || unit.cooldown > before.cooldown {
+        let fired = unit.is(Flags::STARTING_ATTACK) || unit.cooldown > before.cooldown;
+        if fired && !is_mining(unit) {
             self.last_attacked = now;
         }
         if unit.is_completed() {
             self.ready_at = self.ready_at.min(now);
         } else if before.is_completed() || before.kind != unit.kind {
-            self.ready_at = now + frames_to_finish(unit);
+            let seen_to_start = before.kind != unit.kind && now - self.last_seen == 1;
+            self.ready_at = now + frames_to_finish(unit, seen_to_start);
+        } else if unit.kind.get_race() == Race::Terran {
+            // Work stops when the SCV leaves or dies.
+            self.ready_at = now + frames_to_finish(unit, false);
         } else {
             self.ready_at = self.ready_at.max(now + 1);
         }
-        (self.last_seen, self.located) = (now, true);
+        (self.last_seen, self.located, self.missing) = (now, true, 0);
     }
 
-    fn is_seen_gone(&self, seen: &Observation) -> bool {
+    /// Decides whether a unit that is out of sight may still be where it is remembered.
+    fn look_for(&mut self, seen: &Observation) {
+        if seen.frame - self.last_seen == 1 && seen.visible.get(self.unit.position.tile()) {
+            self.explain_vanishing(seen);
+        }
+        self.missing = if self.is_place_empty(seen) {
+            self.missing + 1
+        } else {
+            0
+        };
+        let patience = if self.is_entrenched() {
+            DOUBT_FRAMES
+        } else {
+            1
+        };
+        let is_over = rules::lifetime(self.unit.kind)
+            .is_some_and(|frames| seen.frame - self.ready_at > frames);
+        self.located = self.missing < patience && !is_over;
+    }
+
+    /// A unit that disappears from a visible tile has burrowed, walked into the fog or been loaded.
+    fn explain_vanishing(&mut self, seen: &Observation) {
+        let from = self.unit.position;
+        let is_still = self.velocity == Pixel::default();
+        if self.unit.order == Order::Burrowing
+            || self.unit.kind == UnitType::Terran_Vulture_Spider_Mine
+            || self.unit.kind == UnitType::Zerg_Lurker && is_still
+        {
+            self.unit.flags |= Flags::BURROWED;
+        } else if !is_still {
+            let ahead = (8..=FOG_SEARCH).step_by(8);
+            let mut ahead = ahead.map(|length| from.toward(from + self.velocity, length));
+            let size = Pixel::new(seen.visible.width() * 32, seen.visible.height() * 32);
+            let is_on_map = |at: Pixel| (0..size.x).contains(&at.x) && (0..size.y).contains(&at.y);
+            let fog = ahead.find(|&at| is_on_map(at) && !seen.visible.get(at.tile()));
+            self.unit.position = fog.unwrap_or(from);
+        }
+    }
+
+    fn is_place_empty(&self, seen: &Observation) -> bool {
         let spot = self.unit.position;
-        let hides = self.unit.is(Flags::BURROWED)
-            || matches!(
-                self.unit.kind,
-                UnitType::Zerg_Lurker | UnitType::Terran_Vulture_Spider_Mine
-            );
+        let hides = self.unit.is(Flags::BURROWED);
         let detects = |unit: &Unit| {
             unit.side == Side::Own
                 && unit.kind.is_detector()
@@ -163,9 +276,28 @@ impl Enemy {
     }
 }
 
-/// A building starts with a tenth of its hit points and gains the rest evenly.
-fn frames_to_finish(unit: &Unit) -> i32 {
-    let full = unit.kind.max_hit_points().max(1);
-    let missing = (full - unit.hit_points).max(0);
-    (unit.kind.build_time() * missing * 10 / (9 * full)).clamp(1, unit.kind.build_time().max(1))
+fn is_mining(unit: &Unit) -> bool {
+    matches!(
+        unit.order,
+        Order::MoveToMinerals
+            | Order::WaitForMinerals
+            | Order::MiningMinerals
+            | Order::ReturnMinerals
+    )
+}
+
+fn frames_to_finish(unit: &Unit, seen_to_start: bool) -> i32 {
+    let (total, full) = (
+        unit.kind.build_time().max(1),
+        unit.kind.max_hit_points().max(1),
+    );
+    if seen_to_start {
+        total
+    } else if unit.kind.what_builds().0.is_building() {
+        // A colony keeps its hit points while it morphs, so nothing shows how far along it is.
+        total / 2
+    } else {
+        // A building starts with a tenth of its hit points and gains the rest evenly.
+        (total * (full - unit.hit_points) * 10 / (9 * full)).clamp(1, total)
+    }
 }

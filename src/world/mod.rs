@@ -1,6 +1,8 @@
 //! What the bot is told, what it remembers, what it answers, and the rules of the game.
 
+mod bunkers;
 mod enemies;
+mod hazards;
 mod neutrals;
 mod observation;
 mod output;
@@ -12,6 +14,7 @@ mod unit;
 mod upgrades;
 
 pub use enemies::{Enemies, Enemy};
+pub use hazards::Hazard;
 pub use neutrals::Neutrals;
 pub use observation::{Bullet, Holdings, Observation, Opponent};
 pub use output::{

@@ -98,6 +98,37 @@ impl Attack {
     }
 }
 
+/// Whether its one attack destroys it.
+pub fn dies_attacking(kind: UnitType) -> bool {
+    matches!(
+        kind,
+        UnitType::Zerg_Scourge
+            | UnitType::Zerg_Infested_Terran
+            | UnitType::Terran_Vulture_Spider_Mine
+    )
+}
+
+/// From its box to its target's, in pixels; `None` if it is no detector.
+pub fn detection_range(kind: UnitType, upgrades: &Upgrades) -> Option<i32> {
+    let range = match kind {
+        UnitType::Zerg_Overlord if upgrades.has(UpgradeType::Antennae) => 11 * 32,
+        UnitType::Protoss_Observer if upgrades.has(UpgradeType::Sensor_Array) => 11 * 32,
+        _ if kind.is_building() => 7 * 32,
+        _ => kind.sight_range(),
+    };
+    kind.is_detector().then_some(range)
+}
+
+/// The most frames that a spell's unit lasts; `None` for every other unit.
+pub fn lifetime(kind: UnitType) -> Option<i32> {
+    match kind {
+        UnitType::Spell_Scanner_Sweep => Some(262),
+        UnitType::Spell_Disruption_Web => Some(360),
+        UnitType::Spell_Dark_Swarm => Some(900),
+        _ => None,
+    }
+}
+
 pub fn armor(kind: UnitType, upgrades: &Upgrades) -> i32 {
     let plated = kind == UnitType::Zerg_Ultralisk && upgrades.has(UpgradeType::Chitinous_Plating);
     kind.armor() + upgrades.level(kind.armor_upgrade()) + 2 * i32::from(plated)
