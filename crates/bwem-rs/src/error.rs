@@ -1,4 +1,4 @@
-use crate::terrain::{MAX_CHOKEPOINTS, MAX_NEUTRAL_TILES, MAX_NEUTRALS, MAX_STARTS, MAX_TILES};
+use crate::terrain::{MAX_NEUTRAL_TILES, MAX_NEUTRALS, MAX_STARTS, MAX_TILES};
 use crate::{NeutralId, TilePosition};
 
 /// Why a [`Terrain`](crate::Terrain) was refused.
@@ -44,7 +44,8 @@ pub enum Error {
     /// There are more than 10,000 neutrals.
     #[error("the map has {0} neutrals; the limit is {MAX_NEUTRALS}")]
     TooManyNeutrals(usize),
-    /// The terrain would have more than 8,192 chokepoints.
-    #[error("the map has more than {MAX_CHOKEPOINTS} chokepoints")]
-    TooManyChokepoints,
+    /// The terrain would have more than 8,192 chokepoints, or so many round one area or one wall
+    /// of neutrals that measuring them would take seconds. No playable map comes near.
+    #[error("the map has too many chokepoints to analyse")]
+    TooIntricate,
 }

@@ -7,7 +7,6 @@ pub(crate) const MAX_TILES: u32 = 256;
 pub(crate) const MAX_STARTS: usize = 256;
 pub(crate) const MAX_NEUTRALS: usize = 10_000;
 pub(crate) const MAX_NEUTRAL_TILES: u32 = 16;
-pub(crate) const MAX_CHOKEPOINTS: usize = 8192;
 
 /// A map as BWAPI shows it on the first frame. Layers run row by row from the top left.
 #[derive(Clone, Debug, PartialEq, Eq)]

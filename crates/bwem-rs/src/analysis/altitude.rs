@@ -9,11 +9,21 @@ use crate::position::pixels_from_squared_cells;
 pub(super) fn measure(grid: Grid, surface: &[Surface]) -> Vec<u16> {
     let mut altitude = vertical_distances(grid, surface);
     let mut envelope = Vec::new();
+    // No cell is farther from the sea than from that in its column, or than from the map's side.
+    let highest = altitude
+        .iter()
+        .copied()
+        .max()
+        .unwrap_or(0)
+        .min(grid.width.div_ceil(2) as u16);
+    let pixels: Vec<_> = (0..=u32::from(highest).pow(2))
+        .map(|squared| pixels_from_squared_cells(squared) as u16)
+        .collect();
     for row in grid.rows() {
         // Nothing beyond a sea cell can be nearer than that cell, so each stretch stands alone.
         for stretch in altitude[row].split_mut(|&distance| distance == 0) {
             if !stretch.is_empty() {
-                measure_stretch(stretch, &mut envelope);
+                measure_stretch(stretch, &mut envelope, &pixels);
             }
         }
     }
@@ -67,7 +77,8 @@ impl Parabola {
 }
 
 /// Turns vertical distances into altitudes, for a stretch with sea just beyond both ends.
-fn measure_stretch(stretch: &mut [u16], envelope: &mut Vec<Parabola>) {
+/// `pixels` has the altitude for each squared distance.
+fn measure_stretch(stretch: &mut [u16], envelope: &mut Vec<Parabola>, pixels: &[u16]) {
     envelope.clear();
     envelope.push(Parabola::new(0, 0));
     for (column, &vertical) in (1..).zip(stretch.iter().chain(&[0])) {
@@ -86,6 +97,6 @@ fn measure_stretch(stretch: &mut [u16], envelope: &mut Vec<Parabola>) {
         {
             lowest = &lowest[1..];
         }
-        *cell = pixels_from_squared_cells(lowest[0].at(x) as u32) as u16;
+        *cell = pixels[lowest[0].at(x) as usize];
     }
 }

@@ -3,7 +3,8 @@
 //! Neutrals that touch are judged together, as a cluster, so walls of any thickness are found and
 //! stacks and overlaps need no rule of their own. Walk round a cluster, and round any lake or
 //! other neutral met on the way: if the sea splits that walk into two parts that each open onto
-//! some room, the cluster blocks.
+//! some room, the cluster blocks. Room counts what lies past other clusters, or two walls close
+//! behind each other would each seem to guard a dead end.
 
 use super::surface::Surface;
 use crate::grid::Grid;
@@ -43,9 +44,9 @@ pub(super) fn mark(
         grid,
         surface,
         labels: grid.layer(0),
-        rooms: Vec::new(),
-        seen: grid.layer(false),
+        count: 0,
     };
+    let mut taken = grid.layer(false);
     clusters.retain(|cluster| {
         let has_building = cluster
             .members
@@ -56,7 +57,7 @@ pub(super) fn mark(
         } else {
             MIN_ROOM_BEHIND_RESOURCES
         };
-        shores.separates(&cells(cluster), min_room)
+        shores.separates(&cells(cluster), min_room, &mut taken)
     });
     for cell in clusters.iter().flat_map(cells) {
         surface[cell].block();
@@ -111,61 +112,66 @@ struct Shores<'a> {
     surface: &'a [Surface],
     /// Each cell's shore, counted from 1.
     labels: Vec<u32>,
-    /// How many free cells each shore opens onto, counted no further than matters.
-    rooms: Vec<usize>,
-    seen: Vec<bool>,
+    count: u32,
 }
 
 impl Shores<'_> {
-    fn separates(&mut self, cells: &[usize], min_room: usize) -> bool {
+    /// Whether the cluster on these cells lies between two shores with room behind them.
+    fn separates(&mut self, cells: &[usize], min_room: usize, taken: &mut [bool]) -> bool {
         let (grid, surface) = (self.grid, self.surface);
         let border = cells
             .iter()
             .flat_map(|&cell| grid.sides(cell))
             .filter(|&cell| surface[cell].is_free());
-        let mut first = None;
-        for cell in border {
-            let shore = self.shore_at(cell);
-            if self.rooms[shore] >= min_room && *first.get_or_insert(shore) != shore {
-                return true;
-            }
+        let mut doors: Vec<_> = border.map(|cell| (self.shore_at(cell), cell)).collect();
+        doors.sort_unstable();
+        doors.dedup_by_key(|&mut (shore, _)| shore);
+        if doors.len() < 2 {
+            return false;
         }
-        false
+        set_all(taken, cells, true);
+        let mut roomy = doors
+            .iter()
+            .filter(|&&(_, cell)| self.has_room(cell, min_room, taken));
+        let separates = roomy.nth(1).is_some();
+        set_all(taken, cells, false);
+        separates
     }
 
-    fn shore_at(&mut self, seed: usize) -> usize {
+    fn shore_at(&mut self, seed: usize) -> u32 {
         if self.labels[seed] == 0 {
             let (grid, surface) = (self.grid, self.surface);
-            let label = self.rooms.len() as u32 + 1;
-            let shore = grid.flood(seed, |cell| {
+            self.count += 1;
+            grid.flood(seed, |cell| {
                 let around = || grid.sides(cell).into_iter().chain(grid.corners(cell));
                 let wanted = self.labels[cell] == 0
                     && surface[cell].is_free()
                     && around().any(|near| surface[near].is_obstacle());
                 if wanted {
-                    self.labels[cell] = label;
+                    self.labels[cell] = self.count;
                 }
                 wanted
             });
-            let room = self.room_at(seed).max(shore.len());
-            self.rooms.push(room);
         }
-        self.labels[seed] as usize - 1
+        self.labels[seed]
     }
 
-    fn room_at(&mut self, seed: usize) -> usize {
-        let mut count = 0;
-        let room = self.grid.flood(seed, |cell| {
-            let wanted = count < MIN_ROOM_BEHIND_RESOURCES
-                && self.surface[cell].is_free()
-                && !self.seen[cell];
-            self.seen[cell] |= wanted;
-            count += usize::from(wanted);
+    /// Whether that many free cells can be reached without passing one that is `taken`.
+    fn has_room(&self, seed: usize, min_room: usize, taken: &mut [bool]) -> bool {
+        let mut room = 0;
+        let reached = self.grid.flood(seed, |cell| {
+            let wanted = room < min_room && self.surface[cell].is_ground() && !taken[cell];
+            taken[cell] |= wanted;
+            room += usize::from(wanted && self.surface[cell].is_free());
             wanted
         });
-        for cell in room {
-            self.seen[cell] = false;
-        }
-        count
+        set_all(taken, &reached, false);
+        room >= min_room
+    }
+}
+
+fn set_all(layer: &mut [bool], cells: &[usize], value: bool) {
+    for &cell in cells {
+        layer[cell] = value;
     }
 }

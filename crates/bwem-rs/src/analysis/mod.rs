@@ -13,12 +13,15 @@ mod watershed;
 
 use crate::grid::Grid;
 use crate::position::Footprint;
-use crate::terrain::MAX_CHOKEPOINTS;
+
 use crate::{Area, AreaId, Base, Chokepoint, ChokepointId, Error, Neutral, Terrain, WalkPosition};
 use distances::Field;
 use spots::Spot;
 use surface::Surface;
 use walls::Wall;
+
+const MAX_CHOKEPOINTS: u64 = 8192;
+const MAX_VISITS: u64 = 32_000_000;
 
 /// The large tables, which no destroyed neutral changes.
 pub(crate) struct Layers {
@@ -74,11 +77,16 @@ pub(crate) fn run(terrain: &Terrain, neutrals: &[Neutral]) -> Result<Analysis, E
     } = watershed::partition(grid, &surface, &altitude, &terrain.starts);
     let mut passages = frontiers::passages(grid, &altitude, &labels, contacts);
     let walls = walls::find(grid, &surface, &altitude, &labels, &blockers, &mut passages)?;
-    if passages.len() > MAX_CHOKEPOINTS {
-        return Err(Error::TooManyChokepoints);
-    }
 
     let spots::Tiling { spots, graphs } = spots::tile(grid, terrain, &labels, &mut areas);
+    let nodes = |passage: &Passage| {
+        passage
+            .areas
+            .iter()
+            .map(|area| graphs[area.index()].len() as u64)
+            .sum()
+    };
+    check_work(passages.iter().map(|passage| (1, nodes(passage))))?;
     let fields = passages
         .iter()
         .map(|passage| distances::fields(grid, &spots, &graphs, passage))
@@ -107,6 +115,18 @@ pub(crate) fn run(terrain: &Terrain, neutrals: &[Neutral]) -> Result<Analysis, E
         chokepoints,
         bases,
     })
+}
+
+/// Refuses a step that grows faster than the map, if it would take too long. Each item is a number
+/// of chokepoints, and the cells or nodes to visit for each of them.
+fn check_work(work: impl Iterator<Item = (u64, u64)>) -> Result<(), Error> {
+    let (chokepoints, visits) = work.fold((0, 0), |(chokepoints, visits), (count, each)| {
+        (chokepoints + count, visits + count * each)
+    });
+    if chokepoints > MAX_CHOKEPOINTS || visits > MAX_VISITS {
+        return Err(Error::TooIntricate);
+    }
+    Ok(())
 }
 
 fn list_chokepoints(passages: Vec<Passage>, areas: &mut [Area]) -> Vec<Chokepoint> {

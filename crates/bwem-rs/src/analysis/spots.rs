@@ -55,7 +55,9 @@ pub(super) fn tile(grid: Grid, terrain: &Terrain, labels: &[u16], areas: &mut [A
     let mut present = Vec::new();
     for (tile, &ground_height) in terrain.tiles().zip(&terrain.ground_height) {
         tiling.add_nodes(grid, tile, labels, &mut present);
-        tiling.link_nodes(grid, tile);
+        if !present.is_empty() {
+            tiling.link_nodes(grid, tile);
+        }
         for spot in &present {
             levels[usize::from(spot.label)][usize::from(ground_height / 2).min(2)] += 1;
         }
@@ -79,28 +81,35 @@ impl Tiling {
         present: &mut Vec<Spot>,
     ) {
         present.clear();
-        let mut latest = Spot::NONE;
-        for row in grid.tile_rows(tile) {
-            for (spot, &label) in self.spots[row.clone()].iter_mut().zip(&labels[row]) {
-                if label == NO_AREA {
-                    continue;
+        let rows = grid.tile_rows(tile);
+        let first = labels[rows[0].start];
+        if rows.iter().all(|row| labels[row.clone()] == [first; 4]) {
+            if first != NO_AREA {
+                let spot = self.node_for(first, present);
+                for row in rows {
+                    self.spots[row].fill(spot);
                 }
-                if label != latest.label {
-                    latest = present
-                        .iter()
-                        .copied()
-                        .find(|known| known.label == label)
-                        .unwrap_or_else(|| {
-                            let graph = &mut self.graphs[usize::from(label)];
-                            let node = graph.len() as u16;
-                            graph.push([node; 4]);
-                            present.push(Spot { label, node });
-                            Spot { label, node }
-                        });
-                }
-                *spot = latest;
             }
+            return;
         }
+        for cell in rows
+            .into_iter()
+            .flatten()
+            .filter(|&cell| labels[cell] != NO_AREA)
+        {
+            self.spots[cell] = self.node_for(labels[cell], present);
+        }
+    }
+
+    fn node_for(&mut self, label: u16, present: &mut Vec<Spot>) -> Spot {
+        if let Some(&known) = present.iter().find(|known| known.label == label) {
+            return known;
+        }
+        let graph = &mut self.graphs[usize::from(label)];
+        let node = graph.len() as u16;
+        graph.push([node; 4]);
+        present.push(Spot { label, node });
+        Spot { label, node }
     }
 
     /// Links the tile's nodes with those above it and to its left.

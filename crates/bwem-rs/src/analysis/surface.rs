@@ -1,8 +1,10 @@
 //! Sorts cells into ground, lakes and seas.
 
-use crate::Terrain;
+use std::ops::Range;
+
 use crate::grid::Grid;
 use crate::position::TILE_CELLS;
+use crate::{Terrain, WalkPosition};
 
 const MAX_LAKE_CELLS: usize = 300;
 /// In cells, between its outermost columns or rows.
@@ -99,6 +101,7 @@ fn ground(grid: Grid, terrain: &Terrain) -> Vec<Surface> {
     surface
 }
 
+/// Fills each unwalkable region a stretch of a row at a time, since seas are large.
 fn mark_lakes(grid: Grid, surface: &mut [Surface]) {
     let mut unvisited = grid.layer(false);
     for row in grid.rows() {
@@ -106,21 +109,48 @@ fn mark_lakes(grid: Grid, surface: &mut [Surface]) {
             *unvisited = !cell.is_ground();
         }
     }
-    for seed in 0..unvisited.len() {
-        if unvisited[seed] {
-            let region = grid.flood(seed, |cell| std::mem::take(&mut unvisited[cell]));
-            if is_lake(grid, &region) {
-                for cell in region {
-                    surface[cell] = Surface(Surface::LAKE);
+    let mut region = Vec::new();
+    let mut from = 0;
+    while let Some(first) = take_stretch(&mut unvisited, from..surface.len()) {
+        from = first.end;
+        region.push(first);
+        let mut next = 0;
+        while let Some(Range { start, end }) = region.get(next).cloned() {
+            next += 1;
+            for mut beside in [
+                start - grid.stride()..end - grid.stride(),
+                start + grid.stride()..end + grid.stride(),
+            ] {
+                while let Some(stretch) = take_stretch(&mut unvisited, beside.clone()) {
+                    beside.start = stretch.end.min(beside.end);
+                    region.push(stretch);
                 }
             }
         }
+        if is_lake(grid, &region) {
+            for stretch in &region {
+                surface[stretch.clone()].fill(Surface(Surface::LAKE));
+            }
+        }
+        region.clear();
     }
 }
 
-fn is_lake(grid: Grid, region: &[usize]) -> bool {
-    let fits = |coordinate: fn(crate::WalkPosition) -> i32, size: usize| {
-        let values = region.iter().map(|&cell| coordinate(grid.position(cell)));
+/// Visits the first unvisited stretch that overlaps `within`. The margin ends it at the latest.
+fn take_stretch(unvisited: &mut [bool], within: Range<usize>) -> Option<Range<usize>> {
+    let seed = within.start + unvisited[within].iter().position(|&cell| cell)?;
+    let start = unvisited[..seed].iter().rposition(|&cell| !cell)? + 1;
+    let end = seed + unvisited[seed..].iter().position(|&cell| !cell)?;
+    unvisited[start..end].fill(false);
+    Some(start..end)
+}
+
+fn is_lake(grid: Grid, region: &[Range<usize>]) -> bool {
+    let fits = |coordinate: fn(WalkPosition) -> i32, size: usize| {
+        let ends = region
+            .iter()
+            .flat_map(|stretch| [stretch.start, stretch.end - 1]);
+        let values = ends.map(|cell| coordinate(grid.position(cell)));
         let (low, high) = values.fold((i32::MAX, 0), |(low, high), value| {
             (low.min(value), high.max(value))
         });
@@ -128,5 +158,7 @@ fn is_lake(grid: Grid, region: &[usize]) -> bool {
             && low >= MIN_LAKE_MARGIN
             && high < size as i32 - MIN_LAKE_MARGIN
     };
-    region.len() <= MAX_LAKE_CELLS && fits(|at| at.x, grid.width) && fits(|at| at.y, grid.height)
+    region.iter().map(Range::len).sum::<usize>() <= MAX_LAKE_CELLS
+        && fits(|at| at.x, grid.width)
+        && fits(|at| at.y, grid.height)
 }

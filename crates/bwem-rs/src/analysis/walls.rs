@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 
 use super::surface::Surface;
 use super::watershed::NO_AREA;
-use super::{Passage, frontiers};
+use super::{Passage, check_work, frontiers};
 use crate::grid::Grid;
-use crate::terrain::MAX_CHOKEPOINTS;
-use crate::{AreaId, Chokepoint, Error, Neutral, NeutralId, TilePosition};
+
+use crate::{AreaId, Chokepoint, Error, Neutral, NeutralId};
 
 const UNREACHED: u32 = u32::MAX;
 /// In cells. A diagonal wall of tiles varies this much in thickness.
@@ -68,13 +68,10 @@ pub(super) fn find(
         }
     }
     walls.retain(|wall| wall.faces.len() > 1);
-    let count: usize = walls
-        .iter()
-        .map(|wall| wall.faces.len() * (wall.faces.len() - 1) / 2)
-        .sum();
-    if count > MAX_CHOKEPOINTS {
-        return Err(Error::TooManyChokepoints);
-    }
+    check_work(walls.iter().map(|wall| {
+        let faces = wall.faces.len() as u64;
+        (faces * (faces - 1) / 2, wall.cells.len() as u64)
+    }))?;
     for wall in &mut walls {
         wall.first_chokepoint = passages.len();
         let depths: Vec<_> = wall
@@ -135,16 +132,15 @@ impl Wall {
                 .is_ok()
         };
         let members: Vec<_> = self.members.iter().filter(stands).collect();
-        let is_clear = |tile: TilePosition| {
-            !members
-                .iter()
-                .any(|member| member.footprint().contains(tile))
-        };
-        let clear: Vec<_> = self
-            .cells
+        let mut clear = vec![true; self.cells.len()];
+        let tiles = members
             .iter()
-            .map(|&cell| is_clear(grid.position(cell).to_tile()))
-            .collect();
+            .flat_map(|member| member.footprint().tiles_within(grid.tiles()));
+        for row in tiles.flat_map(|tile| grid.tile_rows(tile)) {
+            let [first, end] =
+                [row.start, row.end].map(|limit| self.cells.partition_point(|&cell| cell < limit));
+            clear[first..end].fill(false);
+        }
         let depths: Vec<_> = self
             .faces
             .iter()

@@ -114,7 +114,13 @@ impl Flood<'_> {
                 top: cell as u32,
             });
             parent
-        } else if around.into_iter().all(|owner| owner == any || owner == 0) {
+        } else if any - 1
+            == around
+                .into_iter()
+                .fold(u32::MAX, |least, owner| least.min(owner.wrapping_sub(1)))
+        {
+            // All neighbours that have surfaced agree. Wrapping ranks water last without a branch.
+
             self.root(any)
         } else {
             self.meet(cell, around)
