@@ -1,1 +1,3 @@
 //! The integration tests, in one binary so that they link once.
+#[cfg(feature = "lab")]
+mod terrain;
