@@ -33,6 +33,9 @@ enum Command {
     /// Analyse a map's terrain: areas, chokepoints and bases
     #[cfg(feature = "lab")]
     Map(crate::lab::map::Args),
+    /// Play games against other bots on OpenBW
+    #[cfg(all(feature = "lab", target_os = "linux"))]
+    Match(crate::lab::matches::Args),
 }
 
 pub fn run() -> ExitCode {
@@ -42,6 +45,12 @@ pub fn run() -> ExitCode {
     let (output, status) = match execute(cli) {
         Ok(report) if json => (report.json.to_string(), 0),
         Ok(report) => (report.text, 0),
+        #[cfg(feature = "lab")]
+        Err(ref error) if let Some(crate::lab::Failed { report, cause }) = error.downcast_ref() => {
+            eprintln!("error: {cause}");
+            let output = json.then(|| report.json.to_string());
+            (output.unwrap_or_else(|| report.text.clone()), 1)
+        }
         Err(error) => {
             let message = format!("{error:#}");
             eprintln!("error: {message}");
@@ -75,6 +84,8 @@ fn execute(cli: Cli) -> anyhow::Result<Report> {
     match command {
         #[cfg(feature = "lab")]
         Command::Map(args) => crate::lab::map::run(&args, &invocation),
+        #[cfg(all(feature = "lab", target_os = "linux"))]
+        Command::Match(args) => crate::lab::matches::run(&args, &invocation),
         Command::Play { once } => anyhow::bail!("no client yet: {once} {invocation:?}"),
     }
 }

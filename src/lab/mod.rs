@@ -2,3 +2,13 @@
 
 pub mod map;
 pub mod maps;
+#[cfg(target_os = "linux")]
+pub mod matches;
+
+/// A failure that still has results to print.
+#[derive(Debug, thiserror::Error)]
+#[error("{cause}")]
+pub struct Failed {
+    pub report: crate::invocation::Report,
+    pub cause: String,
+}

@@ -1,3 +1,6 @@
 //! The integration tests, in one binary so that they link once.
 #[cfg(feature = "lab")]
 mod terrain;
+
+#[cfg(all(feature = "lab", target_os = "linux"))]
+mod matches;

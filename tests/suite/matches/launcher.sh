@@ -1,0 +1,48 @@
+#!/bin/sh
+# Stands in for an OpenBW launcher. The opponent's name says how the game goes.
+echo $$ >>"$MOCK/pids"
+echo "$OPENBW_LOCAL_PATH" >>"$MOCK/lobbies"
+env >environment
+name=$BWAPI_CONFIG_AUTO_MENU__CHARACTER_NAME
+game=$(basename "${PWD%/opponent}")
+script=${game%%-*}
+memory=/dev/shm/bwapi_shared_memory_$$
+
+poke() { printf "$2" | dd of="$memory" bs=1 seek="$1" conv=notrunc 2>/dev/null; }
+save() { cp "$MOCK/$script.rep" "$1.rep"; }
+hang() { exec sleep 60; }
+crash() { ulimit -c 0; kill -s "$1" $$; }
+
+[ "$script" != nolaunch ] || exit 3
+[ -e "$OPENBW_LOCAL_PATH" ] || : >"$OPENBW_LOCAL_PATH"
+if [ "$BWAPI_CONFIG_CONFIG__SHARED_MEMORY" = ON ]; then
+    poke "$FRAME_AT" '\270\013\0\0' # frame 3000
+    case $script in noshow | nojoin) ;; *) poke "$IN_GAME_AT" '\1' ;; esac
+    : >"/tmp/bwapi_socket_$$"
+fi
+
+if [ "$name" = Skitter ]; then
+    case $script in
+    crash | hang | noshow | nojoin) hang ;;
+    engine) sleep 0.2 && crash SEGV ;;
+    loss | limit) save loss ;;
+    abort) save win && crash ABRT ;;
+    slow) for frame in $(seq 300); do poke "$FRAME_AT" "\\$((frame % 8))" && sleep 0.1; done ;;
+    *)
+        until [ -e result ]; do sleep 0.02; done
+        save "$(cat result)"
+        ;;
+    esac
+else
+    ls bwapi-data/read >read-listing
+    echo "$game" >"bwapi-data/write/$game"
+    case $script in
+    loss | limit | crash | hang | slow | desync) save win ;;
+    segfault | engine) crash SEGV ;;
+    unloaded) exit 1 ;;
+    noshow | nojoin | quitter) hang ;;
+    deserter) poke "$FRAME_AT" '\0\1' && save loss ;;
+    abort) save loss && crash ABRT ;;
+    *) save loss ;;
+    esac
+fi
