@@ -7,6 +7,7 @@ pub mod budget;
 pub mod cli;
 pub mod config;
 pub mod grid;
+pub mod influence;
 pub mod invocation;
 #[cfg(feature = "lab")]
 pub mod lab;

@@ -25,4 +25,14 @@ pub struct ThreatConfig {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct InfluenceConfig {}
+pub struct InfluenceConfig {
+    #[serde(deserialize_with = "within::<_, 1, 240>")]
+    pub refresh_frames: i32,
+    pub thread: bool,
+    #[serde(deserialize_with = "within::<_, 0, 240>")]
+    pub reach_frames: i32,
+    #[serde(deserialize_with = "within::<_, 0, 100_000>")]
+    pub memory_frames: i32,
+    #[serde(deserialize_with = "within::<_, 0, 100_000>")]
+    pub trail_frames: i32,
+}
