@@ -36,6 +36,9 @@ enum Command {
     /// Play games against other bots on OpenBW
     #[cfg(all(feature = "lab", target_os = "linux"))]
     Match(crate::lab::matches::Args),
+    /// Measure the speed of one part against a baseline
+    #[cfg(feature = "lab")]
+    Bench(crate::lab::bench::Args),
 }
 
 pub fn run() -> ExitCode {
@@ -86,6 +89,8 @@ fn execute(cli: Cli) -> anyhow::Result<Report> {
         Command::Map(args) => crate::lab::map::run(&args, &invocation),
         #[cfg(all(feature = "lab", target_os = "linux"))]
         Command::Match(args) => crate::lab::matches::run(&args, &invocation),
+        #[cfg(feature = "lab")]
+        Command::Bench(args) => crate::lab::bench::run(&args, &invocation),
         Command::Play { once } => anyhow::bail!("no client yet: {once} {invocation:?}"),
     }
 }

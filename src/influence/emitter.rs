@@ -85,11 +85,13 @@ impl Emitter {
 }
 
 fn has_presence(unit: &Unit) -> bool {
-    use UnitType::{Protoss_Interceptor, Protoss_Scarab, Zerg_Egg, Zerg_Larva};
     !unit.kind.is_spell()
         && !matches!(
             unit.kind,
-            Zerg_Larva | Zerg_Egg | Protoss_Interceptor | Protoss_Scarab
+            UnitType::Zerg_Larva
+                | UnitType::Zerg_Egg
+                | UnitType::Protoss_Interceptor
+                | UnitType::Protoss_Scarab
         )
 }
 

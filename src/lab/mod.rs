@@ -1,5 +1,6 @@
 //! The commands for practising, measuring and reviewing. None is in the ladder build.
 
+pub mod bench;
 pub mod map;
 pub mod maps;
 #[cfg(target_os = "linux")]

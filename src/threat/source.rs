@@ -5,7 +5,7 @@ use super::catalog::{Catalog, Coat, ProfileId};
 use super::layers::Layers;
 use super::plane::Revision;
 use super::posture::FULL_STRENGTH;
-use crate::grid::{Frame, PixelBox, Walk};
+use crate::grid::{Frame, Walk};
 use crate::world::UnitId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,18 +38,11 @@ impl Placement {
     }
 
     pub fn stamp(self, coat: &Coat, id: SourceId) -> Stamp {
-        let (bounds, shift) = (coat.stamp.bounds, self.origin.corner());
         Stamp {
             unit: id.unit(),
-            bounds: PixelBox {
-                left: bounds.left + shift.x,
-                top: bounds.top + shift.y,
-                right: bounds.right + shift.x,
-                bottom: bounds.bottom + shift.y,
-            },
             damage: self.damage(coat),
             seen: self.seen,
-            ..coat.stamp
+            ..coat.stamp.moved(self.origin)
         }
     }
 

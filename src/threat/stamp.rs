@@ -2,7 +2,7 @@
 
 use rsbwapi::{UnitType, WeaponType};
 
-use crate::grid::{Pixel, PixelBox, RoundedBox, SpanMap};
+use crate::grid::{Pixel, PixelBox, RoundedBox, SpanMap, Walk};
 use crate::world::{Layer, UnitId, rules};
 
 /// Damage is counted in 256ths of a hit point a frame.
@@ -58,6 +58,16 @@ pub struct Stamp {
 }
 
 impl Stamp {
+    /// Its shape moves by as many cells.
+    pub fn moved(mut self, cells: Walk) -> Self {
+        let shift = cells.corner();
+        self.bounds.left += shift.x;
+        self.bounds.right += shift.x;
+        self.bounds.top += shift.y;
+        self.bounds.bottom += shift.y;
+        self
+    }
+
     /// The cells with a pixel on which the field's reference unit would be in range.
     pub fn shape(&self) -> SpanMap {
         let ours = rules::bounds(self.field.reference(), Pixel::default());

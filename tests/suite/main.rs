@@ -4,3 +4,4 @@ mod terrain;
 
 #[cfg(all(feature = "lab", target_os = "linux"))]
 mod matches;
+mod threat;

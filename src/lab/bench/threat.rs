@@ -1,0 +1,129 @@
+//! `skitter bench threat`.
+
+mod army;
+mod cellwise;
+
+use std::time::{Duration, Instant};
+
+use cpu_time::{ProcessTime, ThreadTime};
+use serde::Serialize;
+
+use crate::config::{InfluenceConfig, ThreatConfig};
+use crate::influence::Influence;
+use crate::invocation::{Invocation, Report};
+use crate::threat::ThreatMap;
+use army::Army;
+use cellwise::Cellwise;
+
+const FRAMES: usize = 96;
+const ROUNDS: usize = 5;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The size of the enemy army, up to the game's limit
+    #[arg(long, default_value_t = 400, value_parser = clap::value_parser!(u16).range(1..=1700))]
+    units: u16,
+}
+
+/// Times are means for one frame.
+#[derive(Debug, Serialize)]
+struct Results {
+    units: u16,
+    update_us: f64,
+    cellwise_us: f64,
+    /// CPU time with `influence.thread` off.
+    influence_us: f64,
+    /// CPU time of both threads with it on.
+    influence_thread_us: f64,
+    /// The share of that on the bot's own thread.
+    influence_caller_us: f64,
+}
+
+pub fn run(args: &Args, invocation: &Invocation) -> anyhow::Result<Report> {
+    let config = &invocation.config;
+    let [update_us, cellwise_us] = time_threat(args.units, &config.threat)?;
+    let influence = |thread| {
+        let config = InfluenceConfig {
+            thread,
+            ..config.influence.clone()
+        };
+        time_influence(args.units, &config)
+    };
+    let [influence_us, _] = influence(false);
+    let [influence_thread_us, influence_caller_us] = influence(true);
+    let text = format!(
+        "{} moving units, in microseconds a frame:\n\
+         threat map    {update_us:8.1}\n\
+         cell by cell  {cellwise_us:8.1}  ({:.1} times as long)\n\
+         influence     {influence_us:8.1}\n\
+         \x20 on a thread {influence_thread_us:8.1}  ({influence_caller_us:.1} on the bot's own)",
+        args.units,
+        cellwise_us / update_us,
+    );
+    let results = Results {
+        units: args.units,
+        update_us,
+        cellwise_us,
+        influence_us,
+        influence_thread_us,
+        influence_caller_us,
+    };
+    Report::new(&results, text)
+}
+
+fn per_frame_us(total: Duration) -> f64 {
+    (total.as_secs_f64() * 1e7 / FRAMES as f64).round() / 10.0
+}
+
+/// The map and the baseline take turns on the same frames, so each starts with the other's data in
+/// the cache. Each frame counts with its best round, which leaves out other programs' time.
+fn time_threat(units: u16, config: &ThreatConfig) -> anyhow::Result<[f64; 2]> {
+    let no_culling = ThreatConfig {
+        far_wait_frames: 0,
+        ..config.clone()
+    };
+    let mut best = [[Duration::MAX; FRAMES]; 2];
+    for _ in 0..ROUNDS {
+        let mut army = Army::new(units);
+        let focus = [army.middle()];
+        let mut map = ThreatMap::new(&army.world, &no_culling);
+        map.update(&army.world, &focus, u32::MAX);
+        let mut cellwise = Cellwise::new(&army.world, &map);
+        let [ours, theirs] = &mut best;
+        for (ours, theirs) in ours.iter_mut().zip(theirs) {
+            army.march();
+            let start = Instant::now();
+            map.update(&army.world, &focus, u32::MAX);
+            let between = Instant::now();
+            cellwise.update(&army.world);
+            *theirs = between.elapsed().min(*theirs);
+            *ours = (between - start).min(*ours);
+        }
+        anyhow::ensure!(
+            cellwise.equals(&map),
+            "the threat map and the baseline disagree"
+        );
+    }
+    Ok(best.map(|frames| per_frame_us(frames.iter().sum())))
+}
+
+/// The CPU time of the process and of this thread, in the best round.
+fn time_influence(units: u16, config: &InfluenceConfig) -> [f64; 2] {
+    let mut army = Army::new(units);
+    let mut march = || {
+        army.march();
+        army.world.clone()
+    };
+    // Made beforehand, since the worker's time cannot be told apart from that of making them.
+    let worlds: Vec<_> = (0..=FRAMES).map(|_| march()).collect();
+    let round = |_| {
+        let mut influence = Influence::new(&worlds[0], config);
+        let (process, thread) = (ProcessTime::now(), ThreadTime::now());
+        for world in &worlds[1..] {
+            influence.update(world);
+        }
+        [process.elapsed(), thread.elapsed()]
+    };
+    let best = (0..ROUNDS).map(round).min();
+    best.unwrap_or_default().map(per_frame_us)
+}
