@@ -11,6 +11,7 @@ pub mod influence;
 pub mod invocation;
 #[cfg(feature = "lab")]
 pub mod lab;
+pub mod path;
 pub mod record;
 pub mod summary;
 pub mod threat;

@@ -5,3 +5,4 @@ mod terrain;
 #[cfg(all(feature = "lab", target_os = "linux"))]
 mod matches;
 mod threat;
+mod path;

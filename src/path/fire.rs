@@ -1,0 +1,157 @@
+//! The threat map, as one query sees it.
+
+use rsbwapi::{UnitType, WeaponType};
+
+use super::Query;
+use super::search::{MAX_TOLL, TOLL_SCALE, touched_cells};
+use crate::budget::Work;
+use crate::grid::{BitGrid, Walk};
+use crate::threat::{Field, Sources, ThreatMap};
+use crate::world::rules::{self, Attack};
+use crate::world::{Layer, UnitId, Upgrades};
+
+pub fn layer_of(mover: UnitType) -> Layer {
+    if mover.is_flyer() {
+        Layer::Air
+    } else {
+        Layer::Ground
+    }
+}
+
+/// In 256ths of a pixel a frame. What cannot move is given a crawl.
+fn speed(mover: UnitType, upgrades: &Upgrades) -> u64 {
+    rules::speed(mover, upgrades).max(64) as u64
+}
+
+#[derive(Clone, Copy)]
+pub struct Fire<'a> {
+    threat: &'a ThreatMap,
+    mover: UnitType,
+    layer: Layer,
+    sources: Sources,
+    tolerance: i32,
+}
+
+impl<'a> Fire<'a> {
+    pub fn new(threat: &'a ThreatMap, query: &Query) -> Self {
+        Self {
+            threat,
+            mover: query.mover,
+            layer: layer_of(query.mover),
+            sources: query.sources,
+            tolerance: query.tolerance,
+        }
+    }
+
+    /// Those of `cells`, which are bits of one word of a walk grid, that are not safe.
+    #[inline]
+    pub fn threatened_among(&self, word: usize, cells: u64) -> u64 {
+        let blocked = self.threat.blocked(self.layer, self.sources);
+        let hit = blocked.words()[word] & cells;
+        if hit == 0 || self.tolerance <= 0 {
+            return hit;
+        }
+        let (y, left) = (
+            word / blocked.words_per_row(),
+            word % blocked.words_per_row() * 64,
+        );
+        let [seen, remembered] = self.threat.damage_row(self.layer, self.sources, y as i32);
+        let damages = seen[left..].iter().zip(&remembered[left..]).take(64);
+        hit & damages
+            .enumerate()
+            .fold(0, |above, (bit, (seen, remembered))| {
+                above | u64::from(seen + remembered > self.tolerance) << bit
+            })
+    }
+
+    pub fn is_threatened(&self, cell: Walk) -> bool {
+        self.threat.damage(self.layer, self.sources, cell) > self.tolerance.max(0)
+    }
+
+    pub fn remove_threatened(&self, cells: &mut BitGrid<8>, work: &mut Work) {
+        let mut words_hit = 0;
+        for (index, word) in cells.words_mut().iter_mut().enumerate() {
+            let threatened = self.threatened_among(index, *word);
+            words_hit += u32::from(threatened != 0);
+            *word &= !threatened;
+        }
+        work.spend(cells.words().len() as u32 / 8 + words_hit * 4 * u32::from(self.tolerance > 0));
+    }
+
+    /// A cell's toll: the detour that is worth the damage taken in crossing it.
+    pub fn toll(&self, detour_pixels: i32, upgrades: &Upgrades) -> impl Fn(Walk) -> u32 + use<'a> {
+        let rate =
+            (u64::from(TOLL_SCALE * detour_pixels as u32) << 16) / speed(self.mover, upgrades);
+        let fire = *self;
+        move |cell| {
+            (fire.damage(cell) * rate)
+                .div_ceil(1 << 16)
+                .min(MAX_TOLL.into()) as u32
+        }
+    }
+
+    #[inline]
+    fn damage(&self, cell: Walk) -> u64 {
+        self.threat.damage(self.layer, self.sources, cell) as u64
+    }
+
+    pub fn worst_attacker(&self, cell: Walk) -> Option<UnitId> {
+        // A diagonal step can be barred by fire on a cell beside it.
+        let around = [(0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)].map(|(dx, dy)| cell.offset(dx, dy));
+        let attackers = around
+            .into_iter()
+            .flat_map(|cell| self.threat.attackers(self.layer, self.sources, cell));
+        attackers
+            .max_by_key(|attacker| (attacker.damage, attacker.unit))?
+            .unit
+    }
+
+    /// Hit points lost along a path, rounded up.
+    pub fn expected_damage(&self, path: &[Walk], upgrades: &Upgrades) -> i32 {
+        let blocked = self.threat.blocked(self.layer, self.sources);
+        // Damage a frame times pixels, and the cell where it is worst.
+        let (mut exposure, mut worst) = (0, (0, Walk::default()));
+        for leg in path.windows(2) {
+            let (mut cells, mut damage) = (0, 0);
+            for cell in touched_cells(leg[0], leg[1]).skip(1) {
+                cells += 1;
+                if blocked.get(cell) {
+                    damage += self.damage(cell);
+                    worst = worst.max((self.damage(cell), cell));
+                }
+            }
+            exposure += damage * leg[0].corner().distance(leg[1].corner()) as u64 / cells.max(1);
+        }
+        if exposure > 0 {
+            exposure = exposure * self.damage_to_mover(worst.1, upgrades) / worst.0;
+        }
+        exposure.div_ceil(speed(self.mover, upgrades)) as i32
+    }
+
+    /// The threat map holds the damage to one kind of unit. This is a cell's damage to the mover,
+    /// whose size and armour may differ.
+    fn damage_to_mover(&self, cell: Walk, upgrades: &Upgrades) -> u64 {
+        let reference = Field::from(self.layer).reference();
+        if self.mover == reference {
+            return self.damage(cell);
+        }
+        let hit = |weapon: WeaponType, target: UnitType| {
+            let attack = Attack {
+                weapon,
+                damage: weapon.damage_amount(),
+                hits: 1,
+                cooldown: 1,
+                min_range: 0,
+                max_range: 0,
+            };
+            attack.volley_against(target.size(), rules::armor(target, upgrades)) as u64
+        };
+        self.threat
+            .attackers(self.layer, self.sources, cell)
+            .map(|attacker| {
+                attacker.damage as u64 * hit(attacker.weapon, self.mover)
+                    / hit(attacker.weapon, reference)
+            })
+            .sum()
+    }
+}
