@@ -3,16 +3,21 @@
 mod bunkers;
 mod enemies;
 mod hazards;
+mod bases;
+mod geography;
 mod neutrals;
 mod observation;
 mod output;
 pub mod rules;
+#[cfg(test)]
+pub(crate) mod scene;
 mod setup;
 mod state;
 mod terrain_input;
 mod unit;
 mod upgrades;
 
+pub use bases::{Base, BaseIndex, Bases, Holder};
 pub use enemies::{Enemies, Enemy};
 pub use hazards::Hazard;
 pub use neutrals::Neutrals;

@@ -158,6 +158,23 @@ pub fn speed(kind: UnitType, upgrades: &Upgrades) -> i32 {
     }
 }
 
+/// A mobile unit that is built to fight, or to keep fighters alive.
+pub fn is_soldier(kind: UnitType) -> bool {
+    use UnitType as U;
+    let unarmed = matches!(
+        kind,
+        U::Terran_Medic | U::Protoss_Reaver | U::Protoss_Carrier | U::Protoss_High_Templar
+    );
+    let is_ammunition = matches!(
+        kind,
+        U::Terran_Vulture_Spider_Mine | U::Protoss_Scarab | U::Protoss_Interceptor
+    );
+    let armed = [kind.ground_weapon(), kind.air_weapon()]
+        .iter()
+        .any(|weapon| !matches!(weapon, WeaponType::None | WeaponType::Unknown));
+    (armed || unarmed) && !is_ammunition && !kind.is_building() && !kind.is_worker()
+}
+
 /// Minerals plus gas for one unit, with what it morphed from.
 pub fn value(kind: UnitType) -> i32 {
     let price = kind.mineral_price() + kind.gas_price();

@@ -1,13 +1,17 @@
 //! The bot's picture of the game.
 
 use super::{
-    Bullet, Enemies, Holdings, MapData, Neutrals, Observation, Setup, Side, Unit, UnitId, Upgrades,
+    Bases, Bullet, Enemies, Holdings, MapData, Neutrals, Observation, Setup, Side, Unit, UnitId,
+    Upgrades,
 };
 use crate::grid::{BitGrid, Frame, Grid, Tile};
 
 #[derive(Clone, Debug)]
 pub struct World {
     pub setup: Setup,
+    /// Follows the blocking neutrals as they are destroyed.
+    pub terrain: bwem_rs::Map,
+    pub bases: Bases,
     pub frame: Frame,
     pub holdings: Holdings,
     /// In order of id.
@@ -28,7 +32,11 @@ const SIGHT_PERIOD: i32 = 4;
 impl World {
     pub fn new(setup: Setup) -> Self {
         let (width, height) = (setup.map.width(), setup.map.height());
+        let terrain =
+            bwem_rs::Map::new(&(&setup.map).into()).expect("the game's maps are well formed");
         Self {
+            bases: Bases::new(&terrain, &setup),
+            terrain,
             frame: Frame(0),
             holdings: Holdings::default(),
             own: Vec::new(),
@@ -66,6 +74,11 @@ impl World {
                 .ones()
                 .for_each(|tile| self.last_seen.set(tile, seen.frame));
         }
+        for gone in self.neutrals.removed() {
+            self.terrain = self.terrain.without_neutral(gone.id.into());
+        }
+        self.bases
+            .update(&self.own, &self.enemies, &self.last_seen, &self.terrain);
     }
 
     pub fn map(&self) -> &MapData {

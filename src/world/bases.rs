@@ -1,0 +1,228 @@
+//! The map's bases, and who holds them.
+
+use bwem_rs::Map;
+use rsbwapi::UnitType;
+
+use super::{Enemies, Setup, Unit, UnitId, rules};
+use crate::grid::{Frame, Grid, Pixel, Tile};
+
+/// An enemy building this many pixels from a start location, by ground, gives the start away.
+const MAIN_REACH: i32 = 1500;
+/// A depot this many pixels from a base's centre holds that base.
+const DEPOT_REACH: i32 = 160;
+
+/// A base's place in `Bases::all`, and in the terrain's list.
+pub type BaseIndex = usize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holder {
+    Nobody,
+    Us(UnitId),
+    Enemy(UnitId),
+}
+
+#[derive(Clone, Debug)]
+pub struct Base {
+    pub index: BaseIndex,
+    pub site: Tile,
+    pub center: Pixel,
+    /// Where the workers are: between the depot and its minerals.
+    pub mineral_line: Pixel,
+    pub minerals: Vec<UnitId>,
+    pub geysers: Vec<UnitId>,
+    pub is_start: bool,
+    pub holder: Holder,
+}
+
+#[derive(Clone, Debug)]
+pub struct Bases {
+    all: Vec<Base>,
+    home: BaseIndex,
+    natural: Option<BaseIndex>,
+    enemy_main: Option<BaseIndex>,
+}
+
+pub(super) fn ground_distance(terrain: &Map, from: Pixel, to: Pixel) -> Option<i32> {
+    terrain
+        .ground_distance(from.walk().into(), to.walk().into())
+        .map(|pixels| pixels as i32)
+}
+
+impl Base {
+    fn new(index: BaseIndex, site: Tile) -> Self {
+        let center = rules::building_center(UnitType::Zerg_Hatchery, site);
+        Self {
+            index,
+            site,
+            center,
+            mineral_line: center,
+            minerals: Vec::new(),
+            geysers: Vec::new(),
+            is_start: true,
+            holder: Holder::Nobody,
+        }
+    }
+
+    pub fn is_ours(&self) -> bool {
+        matches!(self.holder, Holder::Us(_))
+    }
+
+    pub fn is_enemys(&self) -> bool {
+        matches!(self.holder, Holder::Enemy(_))
+    }
+}
+
+impl Bases {
+    pub(super) fn new(terrain: &Map, setup: &Setup) -> Self {
+        let ids = |ids: &[bwem_rs::NeutralId]| ids.iter().map(|&id| id.into()).collect();
+        let mut all = Vec::new();
+        for (index, found) in terrain.bases().iter().enumerate() {
+            let mut base = Base::new(index, found.tile().into());
+            (base.minerals, base.geysers) = (ids(found.minerals()), ids(found.geysers()));
+            base.is_start = found.is_start();
+            let patches = setup
+                .map
+                .neutrals
+                .iter()
+                .filter(|unit| base.minerals.contains(&unit.id));
+            if let Some(middle) = Pixel::mean(patches.map(|patch| patch.position)) {
+                base.mineral_line = base.center.toward(middle, 104);
+            }
+            all.push(base);
+        }
+        // A custom game can start us somewhere that is no start location.
+        let home = all
+            .iter()
+            .position(|base| base.site.distance(setup.start) <= 4)
+            .unwrap_or_else(|| {
+                all.push(Base::new(all.len(), setup.start));
+                all.len() - 1
+            });
+        let mut bases = Self {
+            all,
+            home,
+            natural: None,
+            enemy_main: None,
+        };
+        bases.natural = bases
+            .natural_of(bases.home(), terrain)
+            .map(|base| base.index);
+        bases
+    }
+
+    pub fn all(&self) -> &[Base] {
+        &self.all
+    }
+
+    pub fn ours(&self) -> impl Iterator<Item = &Base> {
+        self.all.iter().filter(|base| base.is_ours())
+    }
+
+    /// Where we started, whether or not we still hold it.
+    pub fn home(&self) -> &Base {
+        &self.all[self.home]
+    }
+
+    pub fn natural(&self) -> Option<&Base> {
+        self.natural.map(|index| &self.all[index])
+    }
+
+    /// Once seen, or the only start left.
+    pub fn enemy_main(&self) -> Option<&Base> {
+        self.enemy_main.map(|index| &self.all[index])
+    }
+
+    /// The nearest expansion, favouring gas and the way out: some mains have a base behind them.
+    pub fn natural_of(&self, main: &Base, terrain: &Map) -> Option<&Base> {
+        let others = self
+            .all
+            .iter()
+            .filter(|base| base.is_start && base.index != main.index);
+        let outside = others.map(|base| base.center).next().unwrap_or(main.center);
+        let candidates = self
+            .all
+            .iter()
+            .filter(|base| !base.is_start)
+            .filter_map(|base| {
+                let near = ground_distance(terrain, main.center, base.center)?;
+                let onward = ground_distance(terrain, base.center, outside).unwrap_or(0);
+                Some((
+                    near + onward / 3 + if base.geysers.is_empty() { 1000 } else { 0 },
+                    base,
+                ))
+            });
+        candidates
+            .min_by_key(|(cost, _)| *cost)
+            .map(|(_, base)| base)
+    }
+
+    pub(super) fn update(
+        &mut self,
+        own: &[Unit],
+        enemies: &Enemies,
+        last_seen: &Grid<Frame, 32>,
+        terrain: &Map,
+    ) {
+        self.all
+            .iter_mut()
+            .for_each(|base| base.holder = Holder::Nobody);
+        let theirs = enemies
+            .located()
+            .map(|enemy| (&enemy.unit, Holder::Enemy(enemy.unit.id)));
+        for (unit, holder) in theirs.chain(own.iter().map(|unit| (unit, Holder::Us(unit.id)))) {
+            if unit.kind.is_resource_depot() && unit.layer() == rules::Layer::Ground {
+                // A second hatchery beside ours does not take the base over from it.
+                let reach = if matches!(holder, Holder::Us(_)) {
+                    32
+                } else {
+                    DEPOT_REACH
+                };
+                let held = self
+                    .all
+                    .iter_mut()
+                    .find(|base| base.center.distance(unit.position) <= reach);
+                held.into_iter().for_each(|base| base.holder = holder);
+            }
+        }
+        if self.enemy_main().is_none_or(|main| !main.is_enemys()) {
+            self.enemy_main = self
+                .infer_enemy_main(enemies, last_seen, terrain)
+                .or(self.enemy_main);
+        }
+    }
+
+    fn infer_enemy_main(
+        &self,
+        enemies: &Enemies,
+        last_seen: &Grid<Frame, 32>,
+        terrain: &Map,
+    ) -> Option<BaseIndex> {
+        let starts = self
+            .all
+            .iter()
+            .filter(|base| base.is_start && base.index != self.home);
+        let unexplored = starts
+            .clone()
+            .filter(|base| last_seen.get(base.center.tile()) == Some(Frame::LONG_AGO));
+        let has_building_near = |base: &&Base| {
+            enemies
+                .located()
+                .filter(|enemy| enemy.unit.kind.is_building())
+                .any(|enemy| {
+                    ground_distance(terrain, base.center, enemy.unit.position)
+                        .is_some_and(|pixels| pixels < MAIN_REACH)
+                })
+        };
+        let held = starts.clone().find(|base| base.is_enemys());
+        let last_left = || {
+            unexplored
+                .clone()
+                .next()
+                .filter(|_| unexplored.clone().count() == 1)
+        };
+        let found = held
+            .or_else(|| unexplored.clone().find(has_building_near))
+            .or_else(last_left);
+        found.map(|base| base.index)
+    }
+}
