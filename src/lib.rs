@@ -5,6 +5,7 @@
 
 pub mod budget;
 pub mod cli;
+pub mod combat;
 pub mod config;
 pub mod grid;
 pub mod influence;
@@ -13,6 +14,7 @@ pub mod invocation;
 pub mod lab;
 pub mod path;
 pub mod record;
+pub mod orders;
 pub mod summary;
 pub mod threat;
 pub mod world;

@@ -1,0 +1,343 @@
+//! Predicts a fight by playing it out in coarse steps on open ground.
+
+use rsbwapi::{UnitSizeType, UnitType};
+
+use crate::grid::Pixel;
+use crate::world::rules::{self, Attack};
+use crate::world::{Flags, Layer, Side, Unit, World};
+
+const STEP_FRAMES: i32 = 6;
+/// Weapons with no more range than this, in pixels, need a place at the target's side.
+const MELEE_RANGE: i32 = 32;
+/// A medic's healing, in 256ths of a hit point a frame.
+const HEAL_RATE: i32 = 200;
+
+/// The predicted result. Values are minerals plus gas; a wounded unit counts in part.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Forecast {
+    pub own_value: i32,
+    pub own_loss: i32,
+    pub enemy_value: i32,
+    pub enemy_loss: i32,
+}
+
+impl Forecast {
+    /// The share of its force that the enemy loses less the share that we do, from -100 to 100.
+    pub fn advantage(&self) -> i32 {
+        if self.enemy_value == 0 {
+            return 100;
+        }
+        100 * self.enemy_loss / self.enemy_value - 100 * self.own_loss / self.own_value.max(1)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Fighter {
+    kind: UnitType,
+    position: Pixel,
+    radius: i32,
+    layer: Layer,
+    size: UnitSizeType,
+    armor: i32,
+    /// Pixels a step.
+    stride: i32,
+    /// Against the ground, then the air.
+    attacks: [Option<Attack>; 2],
+    /// Health is in 256ths of a point.
+    hit_points: i32,
+    shields: i32,
+    initial_health: i32,
+    value: i32,
+    targetable: bool,
+    cooldown: i32,
+    target: Option<usize>,
+    /// Places left at its side for melee attackers in this step.
+    room: i32,
+}
+
+/// Keeps its buffers from one fight to the next.
+#[derive(Debug, Default)]
+pub struct Simulation {
+    own: Vec<Fighter>,
+    enemy: Vec<Fighter>,
+}
+
+impl Simulation {
+    pub fn clear(&mut self) {
+        self.own.clear();
+        self.enemy.clear();
+    }
+
+    pub fn add(&mut self, unit: &Unit, world: &World) {
+        let side = if unit.side == Side::Own {
+            &mut self.own
+        } else {
+            &mut self.enemy
+        };
+        side.push(Fighter::new(unit, world));
+    }
+
+    /// Plays the fight to its end, or for `frames` frames.
+    pub fn run(&mut self, frames: i32) -> Forecast {
+        for _ in 0..frames / STEP_FRAMES {
+            // Whoever dies in a step still gets that step's shot, so neither side strikes first.
+            let own_acted = act(&mut self.own, &mut self.enemy);
+            let enemy_acted = act(&mut self.enemy, &mut self.own);
+            for side in [&mut self.own, &mut self.enemy] {
+                heal(side);
+                side.iter_mut().for_each(Fighter::end_step);
+            }
+            if !own_acted && !enemy_acted {
+                break;
+            }
+        }
+        let total = |side: &[Fighter], part: fn(&Fighter) -> i32| side.iter().map(part).sum();
+        Forecast {
+            own_value: total(&self.own, |fighter| fighter.value),
+            own_loss: total(&self.own, Fighter::value_lost),
+            enemy_value: total(&self.enemy, |fighter| fighter.value),
+            enemy_loss: total(&self.enemy, Fighter::value_lost),
+        }
+    }
+}
+
+/// One step for one side. False when none of it has anything to attack.
+fn act(side: &mut [Fighter], foes: &mut [Fighter]) -> bool {
+    let mut acted = false;
+    for fighter in side.iter_mut().filter(|fighter| fighter.initial_health > 0) {
+        if fighter
+            .target
+            .is_none_or(|index| !fighter.can_keep_hitting(&foes[index]))
+        {
+            fighter.target = fighter.nearest_target(foes);
+        }
+        let Some(index) = fighter.target else {
+            continue;
+        };
+        let Some(attack) = fighter.attack_on(&foes[index]) else {
+            continue;
+        };
+        acted = true;
+        let gap = fighter.gap(&foes[index]);
+        if gap > attack.max_range {
+            let stride = fighter.stride.min(gap - attack.max_range + 4);
+            fighter.position = fighter.position.toward(foes[index].position, stride);
+            fighter.cooldown = fighter.cooldown.max(0);
+            continue;
+        }
+        if attack.max_range <= MELEE_RANGE {
+            foes[index].room -= 1;
+        }
+        if fighter.cooldown <= 0 {
+            fighter.cooldown += attack.cooldown;
+            strike(&attack, index, foes);
+        }
+    }
+    acted
+}
+
+fn strike(attack: &Attack, index: usize, foes: &mut [Fighter]) {
+    foes[index].take(attack, 100);
+    let (at, layer) = (foes[index].position, foes[index].layer);
+    // The simulation lets units overlap, so it counts a typical number of bystanders, not all.
+    let (bystanders, percent) = match attack.weapon.outer_splash_radius() {
+        _ if attack.weapon == rsbwapi::WeaponType::Glave_Wurm => (1, 44),
+        0 => return,
+        _ => (2, 60),
+    };
+    let others = foes.iter_mut().enumerate().filter(|(other, foe)| {
+        *other != index
+            && foe.hit_points > 0
+            && foe.layer == layer
+            && foe.position.distance(at) <= 64
+    });
+    others
+        .take(bystanders)
+        .for_each(|(_, foe)| foe.take(attack, percent));
+}
+
+fn heal(side: &mut [Fighter]) {
+    let is_medic =
+        |fighter: &&Fighter| fighter.kind == UnitType::Terran_Medic && fighter.hit_points > 0;
+    let medics = side.iter().filter(is_medic).count();
+    let wounded = side.iter_mut().filter(|fighter| {
+        matches!(
+            fighter.kind,
+            UnitType::Terran_Marine | UnitType::Terran_Firebat
+        ) && (1..fighter.initial_health).contains(&fighter.hit_points)
+    });
+    for patient in wounded.take(medics) {
+        patient.hit_points =
+            (patient.hit_points + HEAL_RATE * STEP_FRAMES).min(patient.initial_health);
+    }
+}
+
+impl Fighter {
+    fn new(unit: &Unit, world: &World) -> Self {
+        let (kind, upgrades) = (unit.kind, world.upgrades_of(unit));
+        let attacks = [Layer::Ground, Layer::Air].map(|layer| {
+            let attack = rules::attack(kind, layer, upgrades)?;
+            let cooldown = attack.cooldown / if unit.is(Flags::STIMMED) { 2 } else { 1 };
+            // The tables give a firebat three hits, of which a small target takes two.
+            let hits = if kind == UnitType::Terran_Firebat {
+                2
+            } else {
+                attack.hits
+            };
+            Some(Attack {
+                cooldown,
+                hits,
+                ..attack
+            })
+        });
+        let crew = if kind == UnitType::Terran_Bunker {
+            200
+        } else {
+            0
+        };
+        let full_health = (kind.max_hit_points() + kind.max_shields()).max(1);
+        let rooted = unit.is(Flags::BURROWED) && unit.side == Side::Enemy;
+        let mut fighter = Self {
+            kind,
+            position: unit.position,
+            radius: (kind.width() + kind.height()) / 4,
+            layer: unit.layer(),
+            size: kind.size(),
+            armor: rules::armor(kind, upgrades),
+            stride: if rooted {
+                0
+            } else {
+                rules::speed(kind, upgrades) * STEP_FRAMES / 256
+            },
+            attacks,
+            hit_points: unit.hit_points.max(1) * 256,
+            shields: unit.shields * 256,
+            initial_health: (unit.hit_points.max(1) + unit.shields) * 256,
+            value: (rules::value(kind) + crew) * (full_health + 2 * unit.health())
+                / (3 * full_health),
+            targetable: unit.side == Side::Own || unit.is(Flags::DETECTED),
+            cooldown: unit.cooldown,
+            target: None,
+            room: 0,
+        };
+        fighter.room = fighter.full_room();
+        fighter
+    }
+
+    /// About half of a unit's outline is free in a real fight.
+    fn full_room(&self) -> i32 {
+        2 + self.radius / 6
+    }
+
+    fn end_step(&mut self) {
+        self.cooldown = self.cooldown.max(0) - STEP_FRAMES;
+        self.room = self.full_room();
+        if self.hit_points <= 0 {
+            self.initial_health = 0;
+        }
+    }
+
+    fn gap(&self, other: &Self) -> i32 {
+        (self.position.distance(other.position) - self.radius - other.radius).max(0)
+    }
+
+    fn attack_on(&self, foe: &Self) -> Option<Attack> {
+        self.attacks[foe.layer as usize].filter(|attack| {
+            foe.hit_points > 0 && foe.targetable && (attack.max_range > MELEE_RANGE || foe.room > 0)
+        })
+    }
+
+    fn can_keep_hitting(&self, foe: &Self) -> bool {
+        let reach = |attack: Attack| attack.min_range..=attack.max_range + 4 * self.stride;
+        self.attack_on(foe)
+            .is_some_and(|attack| reach(attack).contains(&self.gap(foe)))
+    }
+
+    fn nearest_target(&self, foes: &[Self]) -> Option<usize> {
+        let reachable = foes.iter().enumerate().filter_map(|(index, foe)| {
+            let (attack, gap) = (self.attack_on(foe)?, self.gap(foe));
+            (gap >= attack.min_range && (self.stride > 0 || gap <= attack.max_range))
+                .then_some((gap, index))
+        });
+        reachable.min().map(|(_, index)| index)
+    }
+
+    fn take(&mut self, attack: &Attack, percent: i32) {
+        let raw = (attack.damage * attack.hits * 256 * percent / 100).max(1);
+        // Shields take every damage type in full.
+        let absorbed = raw.min(self.shields);
+        self.shields -= absorbed;
+        let volley = attack.volley_against(self.size, self.armor) * percent / 100;
+        self.hit_points -= (i64::from(volley) * i64::from(raw - absorbed) / i64::from(raw)) as i32;
+    }
+
+    /// A wound costs half of what the same damage would as part of a kill.
+    fn value_lost(&self) -> i32 {
+        if self.hit_points <= 0 {
+            return self.value;
+        }
+        let lost = self.initial_health - self.hit_points - self.shields;
+        self.value * (lost / 256) / (2 * self.initial_health / 256)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rsbwapi::UnitType::{
+        Protoss_Dark_Templar, Protoss_Zealot, Terran_Marine, Zerg_Mutalisk, Zerg_Zergling,
+    };
+
+    use super::*;
+    use crate::world::scene::Scene;
+
+    fn forecast(own: (UnitType, i32), enemy: (UnitType, i32)) -> Forecast {
+        let mut scene = Scene::new();
+        for index in 0..own.1 {
+            scene.own(own.0, 300, 300 + 20 * index);
+        }
+        for index in 0..enemy.1 {
+            let unit = scene.enemy(enemy.0, 560, 300 + 20 * index);
+            unit.flags
+                .set(Flags::DETECTED, !enemy.0.has_permanent_cloak());
+        }
+        let world = scene.world();
+        let mut simulation = Simulation::default();
+        scene
+            .seen
+            .units
+            .iter()
+            .for_each(|unit| simulation.add(unit, &world));
+        simulation.run(480)
+    }
+
+    #[test]
+    fn zealot_beats_two_zerglings_and_loses_to_five() {
+        assert!(forecast((Zerg_Zergling, 2), (Protoss_Zealot, 1)).advantage() < -30);
+        assert!(forecast((Zerg_Zergling, 5), (Protoss_Zealot, 1)).advantage() > 30);
+    }
+
+    #[test]
+    fn equal_forces_come_out_even() {
+        assert!(
+            forecast((Zerg_Zergling, 8), (Zerg_Zergling, 8))
+                .advantage()
+                .abs()
+                <= 15
+        );
+    }
+
+    #[test]
+    fn mutalisk_takes_no_damage_from_zealots_but_does_from_marines() {
+        assert_eq!(
+            forecast((Zerg_Mutalisk, 3), (Protoss_Zealot, 3)).own_loss,
+            0
+        );
+        assert!(forecast((Zerg_Mutalisk, 3), (Terran_Marine, 3)).own_loss > 0);
+    }
+
+    #[test]
+    fn undetected_enemy_cannot_be_hurt() {
+        let result = forecast((Zerg_Zergling, 12), (Protoss_Dark_Templar, 1));
+        assert!(result.enemy_loss == 0 && result.own_loss > 0);
+    }
+}

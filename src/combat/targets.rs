@@ -1,0 +1,212 @@
+//! Which enemy each unit attacks.
+
+use rsbwapi::UnitType;
+
+use crate::grid::Pixel;
+use crate::world::rules::{self, Attack};
+use crate::world::{Enemy, Flags, Layer, Unit, World};
+
+/// What a squad is there to kill.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Focus {
+    /// Whatever can hurt us comes first.
+    Fighters,
+    Workers,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Target {
+    enemy: Enemy,
+    /// Health left after the volleys that are already aimed at it.
+    health_left: i32,
+    melee_attackers: i32,
+}
+
+/// The enemies within a squad's reach. It shares them out so that few shots are wasted.
+#[derive(Debug, Default)]
+pub struct Targets {
+    candidates: Vec<Target>,
+}
+
+impl Targets {
+    /// Takes the attackable enemies that `allowed` accepts.
+    pub fn gather(&mut self, world: &World, allowed: impl Fn(&Enemy) -> bool) {
+        self.candidates.clear();
+        let attackable = world
+            .enemies
+            .visible()
+            .filter(|enemy| is_worth_a_shot(&enemy.unit));
+        self.candidates.extend(
+            attackable
+                .filter(|enemy| allowed(enemy))
+                .map(|&enemy| Target {
+                    enemy,
+                    health_left: enemy.unit.health(),
+                    melee_attackers: 0,
+                }),
+        );
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.candidates.is_empty()
+    }
+
+    /// The best target within `leash` pixels, which is then counted as being under attack.
+    pub fn choose(
+        &mut self,
+        unit: &Unit,
+        focus: Focus,
+        leash: i32,
+        world: &World,
+    ) -> Option<Enemy> {
+        let upgrades = &world.holdings.upgrades;
+        let attacks =
+            [Layer::Ground, Layer::Air].map(|layer| rules::attack(unit.kind, layer, upgrades));
+        let speed = rules::speed(unit.kind, upgrades);
+        let scored = self.candidates.iter_mut().filter_map(|target| {
+            let attack = attacks[target.enemy.unit.layer() as usize]?;
+            let beyond = (unit.gap(&target.enemy.unit) - attack.max_range).max(0);
+            if beyond > leash {
+                return None;
+            }
+            let score = worth(&target.enemy, unit, focus, world)
+                - target.effort(unit, &attack, beyond, speed);
+            Some((score, attack, beyond, target))
+        });
+        let (_, attack, beyond, best) = scored.max_by_key(|(score, ..)| *score)?;
+        if beyond <= 8 {
+            let victim = &best.enemy.unit;
+            best.health_left -=
+                attack.volley_against(victim.kind.size(), victim.kind.armor()) / 256;
+        }
+        best.melee_attackers += i32::from(attack.max_range <= 32);
+        Some(best.enemy)
+    }
+}
+
+impl Target {
+    /// What attacking this target costs. Like `worth`, it is in pixels of extra running.
+    fn effort(&self, unit: &Unit, attack: &Attack, beyond: i32, speed: i32) -> i32 {
+        let victim = &self.enemy.unit;
+        let full = (victim.kind.max_hit_points() + victim.kind.max_shields()).max(1);
+        let mut effort = 64 * victim.health() / full + victim.health().min(400) / 8;
+        if beyond > 0 {
+            // A target in reach is hit now; one that is not has to be got at through the crowd.
+            effort += if attack.max_range <= 32 {
+                96 + 2 * beyond
+            } else {
+                96 + beyond
+            };
+            let room = 3 + (victim.kind.width() + victim.kind.height()) / 24;
+            effort += 48 * (self.melee_attackers + 1 - room).max(0);
+            if self.flight_speed(unit.position) * 256 * 10 > speed * 8 {
+                effort += 200;
+            }
+        }
+        if self.health_left <= 0 {
+            effort += 200;
+        }
+        if unit.order_target == Some(victim.id) {
+            effort -= 40;
+        }
+        effort
+    }
+
+    /// How fast it is getting away from `from`, in pixels a frame.
+    fn flight_speed(&self, from: Pixel) -> i32 {
+        let at = self.enemy.unit.position;
+        from.distance(at + self.enemy.velocity) - from.distance(at)
+    }
+}
+
+fn is_worth_a_shot(unit: &Unit) -> bool {
+    // Eggs and larvae have ten armour, and the rest do not live long enough to matter.
+    let futile = matches!(
+        unit.kind,
+        UnitType::Zerg_Larva
+            | UnitType::Zerg_Egg
+            | UnitType::Protoss_Scarab
+            | UnitType::Protoss_Interceptor
+    );
+    unit.is(Flags::DETECTED) && !unit.is(Flags::INVINCIBLE) && !unit.kind.is_spell() && !futile
+}
+
+fn worth(enemy: &Enemy, attacker: &Unit, focus: Focus, world: &World) -> i32 {
+    use rsbwapi::Order::{ConstructingBuilding, Repair};
+    use rsbwapi::UnitType as U;
+
+    let unit = &enemy.unit;
+    let threatens = |layer| rules::attack(unit.kind, layer, world.upgrades_of(unit)).is_some();
+    match unit.kind {
+        kind if kind.is_worker() && focus == Focus::Workers => 900,
+        kind if kind.is_worker() => {
+            let is_defending = matches!(unit.order, Repair | ConstructingBuilding)
+                || world.frame - enemy.last_attacked < 48;
+            if is_defending { 620 } else { 500 }
+        }
+        U::Protoss_High_Templar
+        | U::Protoss_Reaver
+        | U::Terran_Siege_Tank_Siege_Mode
+        | U::Terran_Vulture_Spider_Mine
+        | U::Zerg_Lurker => 680,
+        U::Terran_Medic => 580,
+        _ if !unit.is_completed() && threatens(Layer::Ground) => 380,
+        kind if unit.is_completed() && threatens(attacker.layer()) => {
+            if kind.is_building() {
+                590
+            } else {
+                620
+            }
+        }
+        _ if threatens(Layer::Ground) => 480,
+        kind if !kind.is_building() => 380,
+        U::Protoss_Pylon | U::Zerg_Spawning_Pool | U::Zerg_Creep_Colony | U::Zerg_Spire => 160,
+        kind if kind.is_resource_depot() => 140,
+        _ => 60,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rsbwapi::UnitType::{Protoss_Gateway, Protoss_Probe, Protoss_Zealot, Zerg_Zergling};
+
+    use super::*;
+    use crate::world::scene::Scene;
+
+    fn choices(scene: &Scene, focus: Focus) -> Vec<Unit> {
+        let world = scene.world();
+        let mut targets = Targets::default();
+        targets.gather(&world, |_| true);
+        world
+            .own
+            .iter()
+            .map(|unit| targets.choose(unit, focus, 400, &world).unwrap().unit)
+            .collect()
+    }
+
+    #[test]
+    fn army_takes_the_zealot_and_a_runby_the_probe() {
+        let mut scene = Scene::new();
+        scene.own(Zerg_Zergling, 300, 300);
+        scene.enemy(Protoss_Gateway, 300, 370);
+        scene.enemy(Protoss_Zealot, 380, 300);
+        scene.enemy(Protoss_Probe, 220, 300);
+        assert_eq!(choices(&scene, Focus::Fighters)[0].kind, Protoss_Zealot);
+        assert_eq!(choices(&scene, Focus::Workers)[0].kind, Protoss_Probe);
+    }
+
+    #[test]
+    fn probe_that_one_bite_kills_gets_one_zergling() {
+        let mut scene = Scene::new();
+        scene.own(Zerg_Zergling, 300, 300);
+        scene.own(Zerg_Zergling, 300, 316);
+        let dying = scene.enemy(Protoss_Probe, 324, 308);
+        (dying.hit_points, dying.shields) = (4, 0);
+        scene.enemy(Protoss_Probe, 276, 308);
+        let healths: Vec<_> = choices(&scene, Focus::Workers)
+            .iter()
+            .map(Unit::health)
+            .collect();
+        assert_eq!(healths, [4, 40]);
+    }
+}
