@@ -6,11 +6,12 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::client;
 use crate::config::{self, Config};
 use crate::invocation::{BadInput, Invocation, Report};
 
 #[derive(Debug, Parser)]
-#[command(version, about)]
+#[command(version = crate::record::BUILD_ID, about)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -25,11 +26,7 @@ struct Cli {
 #[derive(Debug, Subcommand)]
 enum Command {
     /// Connect to BWAPI and play (the default)
-    Play {
-        /// Exit after one match, or when the game is gone
-        #[arg(long)]
-        once: bool,
-    },
+    Play(client::Args),
     /// Analyse a map's terrain: areas, chokepoints and bases
     #[cfg(feature = "lab")]
     Map(crate::lab::map::Args),
@@ -69,10 +66,12 @@ pub fn run() -> ExitCode {
 }
 
 fn execute(cli: Cli) -> anyhow::Result<Report> {
-    let command = cli.command.unwrap_or(Command::Play { once: false });
+    let command = cli
+        .command
+        .unwrap_or(Command::Play(client::Args::default()));
     let config = match Config::load(Path::new(config::FILE)) {
         // Exiting would lose a ladder game.
-        Err(error) if matches!(command, Command::Play { .. }) => {
+        Err(error) if matches!(command, Command::Play(_)) => {
             log::error!("{error}; playing with the default settings");
             Config::default()
         }
@@ -91,6 +90,6 @@ fn execute(cli: Cli) -> anyhow::Result<Report> {
         Command::Match(args) => crate::lab::matches::run(&args, &invocation),
         #[cfg(feature = "lab")]
         Command::Bench(args) => crate::lab::bench::run(&args, &invocation),
-        Command::Play { once } => anyhow::bail!("no client yet: {once} {invocation:?}"),
+        Command::Play(args) => client::run(&args, &invocation),
     }
 }

@@ -22,12 +22,15 @@ pub struct Forecast {
 }
 
 impl Forecast {
-    /// The share of its force that the enemy loses less the share that we do, from -100 to 100.
+    /// Compares the shares of their forces that the sides lose: 100 when only the enemy loses any,
+    /// 0 when the shares are equal, and -100 when only we do.
     pub fn advantage(&self) -> i32 {
         if self.enemy_value == 0 {
             return 100;
         }
-        100 * self.enemy_loss / self.enemy_value - 100 * self.own_loss / self.own_value.max(1)
+        let theirs = 1000 * self.enemy_loss / self.enemy_value;
+        let ours = 1000 * self.own_loss / self.own_value.max(1);
+        100 * (theirs - ours) / theirs.max(ours).max(1)
     }
 }
 
@@ -185,8 +188,8 @@ impl Fighter {
                 attack.hits
             };
             Some(Attack {
-                cooldown,
                 hits,
+                cooldown,
                 ..attack
             })
         });
@@ -283,7 +286,7 @@ impl Fighter {
 
 #[cfg(test)]
 mod tests {
-    use rsbwapi::UnitType::{
+    use crate::world::Kind::{
         Protoss_Dark_Templar, Protoss_Zealot, Terran_Marine, Zerg_Mutalisk, Zerg_Zergling,
     };
 

@@ -66,11 +66,12 @@ impl Targets {
         let scored = self.candidates.iter_mut().filter_map(|target| {
             let attack = attacks[target.enemy.unit.layer() as usize]?;
             let beyond = (unit.gap(&target.enemy.unit) - attack.max_range).max(0);
-            if beyond > leash {
+            let outruns_us = target.flight_speed(unit.position) * 256 * 10 > speed * 7;
+            if beyond > leash || (beyond > 24 && outruns_us) {
                 return None;
             }
-            let score = worth(&target.enemy, unit, focus, world)
-                - target.effort(unit, &attack, beyond, speed);
+            let score =
+                worth(&target.enemy, unit, focus, world) - target.effort(unit, &attack, beyond);
             Some((score, attack, beyond, target))
         });
         let (_, attack, beyond, best) = scored.max_by_key(|(score, ..)| *score)?;
@@ -86,7 +87,7 @@ impl Targets {
 
 impl Target {
     /// What attacking this target costs. Like `worth`, it is in pixels of extra running.
-    fn effort(&self, unit: &Unit, attack: &Attack, beyond: i32, speed: i32) -> i32 {
+    fn effort(&self, unit: &Unit, attack: &Attack, beyond: i32) -> i32 {
         let victim = &self.enemy.unit;
         let full = (victim.kind.max_hit_points() + victim.kind.max_shields()).max(1);
         let mut effort = 64 * victim.health() / full + victim.health().min(400) / 8;
@@ -99,9 +100,6 @@ impl Target {
             };
             let room = 3 + (victim.kind.width() + victim.kind.height()) / 24;
             effort += 48 * (self.melee_attackers + 1 - room).max(0);
-            if self.flight_speed(unit.position) * 256 * 10 > speed * 8 {
-                effort += 200;
-            }
         }
         if self.health_left <= 0 {
             effort += 200;
@@ -132,7 +130,7 @@ fn is_worth_a_shot(unit: &Unit) -> bool {
 }
 
 fn worth(enemy: &Enemy, attacker: &Unit, focus: Focus, world: &World) -> i32 {
-    use rsbwapi::Order::{ConstructingBuilding, Repair};
+    use rsbwapi::Order;
     use rsbwapi::UnitType as U;
 
     let unit = &enemy.unit;
@@ -140,7 +138,7 @@ fn worth(enemy: &Enemy, attacker: &Unit, focus: Focus, world: &World) -> i32 {
     match unit.kind {
         kind if kind.is_worker() && focus == Focus::Workers => 900,
         kind if kind.is_worker() => {
-            let is_defending = matches!(unit.order, Repair | ConstructingBuilding)
+            let is_defending = matches!(unit.order, Order::Repair | Order::ConstructingBuilding)
                 || world.frame - enemy.last_attacked < 48;
             if is_defending { 620 } else { 500 }
         }
@@ -168,7 +166,7 @@ fn worth(enemy: &Enemy, attacker: &Unit, focus: Focus, world: &World) -> i32 {
 
 #[cfg(test)]
 mod tests {
-    use rsbwapi::UnitType::{Protoss_Gateway, Protoss_Probe, Protoss_Zealot, Zerg_Zergling};
+    use crate::world::Kind::{Protoss_Gateway, Protoss_Probe, Protoss_Zealot, Zerg_Zergling};
 
     use super::*;
     use crate::world::scene::Scene;

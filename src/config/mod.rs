@@ -16,7 +16,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 pub use budget::BudgetConfig;
 pub use load::ConfigError;
 pub use path::PathConfig;
-pub use play::RunbyConfig;
+pub use play::{ArmyConfig, GameConfig, OPENING_NAMES, RunbyConfig, StrategyConfig};
 pub use record::RecordConfig;
 pub use threat::{InfluenceConfig, ThreatConfig};
 
@@ -26,6 +26,9 @@ pub const FILE: &str = "bwapi-data/AI/skitter.toml";
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Config {
+    pub game: GameConfig,
+    pub strategy: StrategyConfig,
+    pub army: ArmyConfig,
     pub runby: RunbyConfig,
     pub path: PathConfig,
     pub threat: ThreatConfig,

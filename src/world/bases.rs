@@ -79,7 +79,8 @@ impl Bases {
         for (index, found) in terrain.bases().iter().enumerate() {
             let mut base = Base::new(index, found.tile().into());
             (base.minerals, base.geysers) = (ids(found.minerals()), ids(found.geysers()));
-            base.is_start = found.is_start();
+            // Some maps park observers on start locations that have no minerals.
+            base.is_start = found.is_start() && !base.minerals.is_empty();
             let patches = setup
                 .map
                 .neutrals
@@ -181,7 +182,9 @@ impl Bases {
                     .all
                     .iter_mut()
                     .find(|base| base.center.distance(unit.position) <= reach);
-                held.into_iter().for_each(|base| base.holder = holder);
+                if let Some(base) = held {
+                    base.holder = holder;
+                }
             }
         }
         if self.enemy_main().is_none_or(|main| !main.is_enemys()) {

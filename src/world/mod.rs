@@ -1,10 +1,10 @@
 //! What the bot is told, what it remembers, what it answers, and the rules of the game.
 
+mod bases;
 mod bunkers;
 mod enemies;
-mod hazards;
-mod bases;
 mod geography;
+mod hazards;
 mod neutrals;
 mod observation;
 mod output;
@@ -18,6 +18,8 @@ mod unit;
 mod upgrades;
 
 pub use bases::{Base, BaseIndex, Bases, Holder};
+/// `UnitType` itself. Variants cannot be imported through that name, since it is an alias.
+pub use bwapi_wrapper::BWAPI_UnitTypes_Enum_Enum as Kind;
 pub use enemies::{Enemies, Enemy};
 pub use hazards::Hazard;
 pub use neutrals::Neutrals;

@@ -81,6 +81,11 @@ impl World {
             .update(&self.own, &self.enemies, &self.last_seen, &self.terrain);
     }
 
+    /// For a fresh start after a panic.
+    pub fn forget_enemies(&mut self) {
+        self.enemies = Enemies::default();
+    }
+
     pub fn map(&self) -> &MapData {
         &self.setup.map
     }

@@ -4,5 +4,5 @@ mod terrain;
 
 #[cfg(all(feature = "lab", target_os = "linux"))]
 mod matches;
-mod threat;
 mod path;
+mod threat;

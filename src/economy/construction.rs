@@ -1,0 +1,201 @@
+//! Drones on their way to become buildings.
+
+use rsbwapi::UnitType;
+
+use super::placement::Surveyor;
+use crate::grid::{Frame, Tile};
+use crate::orders::Orders;
+use crate::threat::ThreatMap;
+use crate::world::rules::{building_center, footprint};
+use crate::world::{Action, BaseIndex, Unit, UnitId, World};
+
+/// A drone this many pixels from its site is given the order to build.
+const AT_SITE: i32 = 128;
+/// A site that cannot be built on for this many frames, with the money ready, is given up.
+const PATIENCE: i32 = 200;
+/// The same for a drone that never gets there.
+const LONGEST_WALK: i32 = 2400;
+/// How long a site that failed is left alone, in frames.
+const REFUSAL_FRAMES: i32 = 1500;
+
+/// What a building is for, which decides where it goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Building(UnitType),
+    Expansion,
+    /// A creep colony that is to become this kind.
+    Colony(UnitType, BaseIndex),
+}
+
+impl Purpose {
+    pub(super) fn kind(self) -> UnitType {
+        match self {
+            Self::Building(kind) => kind,
+            Self::Expansion => UnitType::Zerg_Hatchery,
+            Self::Colony(..) => UnitType::Zerg_Creep_Colony,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Project {
+    purpose: Purpose,
+    pub(super) site: Tile,
+    /// `None` until the money is near enough for a drone to set off.
+    pub(super) drone: Option<UnitId>,
+    pub(super) funded: bool,
+    /// Named by a wish in the present pass over the plan.
+    wanted: bool,
+    frames_walking: i32,
+    frames_trying: i32,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Construction {
+    projects: Vec<Project>,
+    refused: Vec<(Tile, Frame)>,
+    /// Purposes that found no site, and when. Looking again at once would find none either.
+    siteless: Vec<(Purpose, Frame)>,
+}
+
+impl Construction {
+    pub(super) fn employs(&self, drone: UnitId) -> bool {
+        self.projects
+            .iter()
+            .any(|project| project.drone == Some(drone))
+    }
+
+    /// Starts a pass over the plan, at whose end the projects that no wish claimed are dropped.
+    pub(super) fn begin_pass(&mut self, world: &World) {
+        self.retire(world);
+        self.refused
+            .retain(|&(_, since)| world.frame - since < REFUSAL_FRAMES);
+        self.siteless.retain(|&(_, since)| world.frame - since < 48);
+        self.projects
+            .iter_mut()
+            .for_each(|project| project.wanted = false);
+    }
+
+    pub(super) fn end_pass(&mut self) {
+        self.projects.retain(|project| project.wanted);
+    }
+
+    /// How many projects for this purpose the wishes so far have claimed.
+    pub(super) fn claimed(&self, purpose: Purpose) -> i32 {
+        self.projects
+            .iter()
+            .filter(|project| project.wanted && project.purpose == purpose)
+            .count() as i32
+    }
+
+    /// An unclaimed project for this purpose, or a new one if there is a site for it.
+    pub(super) fn claim(
+        &mut self,
+        purpose: Purpose,
+        world: &World,
+        threats: &ThreatMap,
+    ) -> Option<&mut Project> {
+        let open = self
+            .projects
+            .iter()
+            .position(|project| !project.wanted && project.purpose == purpose);
+        let project = if let Some(index) = open {
+            &mut self.projects[index]
+        } else {
+            let site = self.find_site(purpose, world, threats)?;
+            self.projects.push_mut(Project {
+                purpose,
+                site,
+                drone: None,
+                funded: false,
+                wanted: true,
+                frames_walking: 0,
+                frames_trying: 0,
+            })
+        };
+        project.wanted = true;
+        Some(project)
+    }
+
+    fn find_site(&mut self, purpose: Purpose, world: &World, threats: &ThreatMap) -> Option<Tile> {
+        if self.siteless.iter().any(|&(failed, _)| failed == purpose) {
+            return None;
+        }
+        let planned = self
+            .projects
+            .iter()
+            .map(|project| (project.purpose.kind(), project.site));
+        let refused = self
+            .refused
+            .iter()
+            .map(|&(site, _)| site)
+            .chain(planned.clone().map(|(_, site)| site));
+        let surveyor = Surveyor::new(world, threats, planned, refused.collect());
+        let site = match purpose {
+            Purpose::Building(UnitType::Zerg_Extractor) => surveyor.geyser(),
+            Purpose::Building(kind) => surveyor.sheltered(kind),
+            Purpose::Expansion => surveyor.expansion(),
+            Purpose::Colony(becoming, base) => surveyor.colony(becoming, &world.bases.all()[base]),
+        };
+        if site.is_none() {
+            self.siteless.push((purpose, world.frame));
+        }
+        site
+    }
+
+    /// Drops the projects that have begun, lost their drone, or are stuck.
+    fn retire(&mut self, world: &World) {
+        self.projects.retain(|project| {
+            let Some(id) = project.drone else { return true };
+            let is_drone = world
+                .own_unit(id)
+                .is_some_and(|unit| unit.kind == UnitType::Zerg_Drone);
+            // A drone that dies on the way to a far base would be followed by another, and another.
+            let killed = world.own_unit(id).is_none() && project.purpose == Purpose::Expansion;
+            let stuck = project.frames_trying > PATIENCE || project.frames_walking > LONGEST_WALK;
+            if killed || stuck {
+                self.refused.push((project.site, world.frame));
+            }
+            is_drone && !stuck
+        });
+    }
+
+    pub(super) fn work(&mut self, world: &World, orders: &mut Orders) {
+        self.retire(world);
+        for project in &mut self.projects {
+            if let Some(drone) = project.drone.and_then(|id| world.own_unit(id)) {
+                orders.want(drone.id, project.step(drone, world));
+            }
+        }
+    }
+}
+
+impl Project {
+    fn step(&mut self, drone: &Unit, world: &World) -> Action {
+        let kind = self.purpose.kind();
+        let center = building_center(kind, self.site);
+        let explored =
+            footprint(kind, self.site).all(|tile| world.last_seen(tile) > Frame::LONG_AGO);
+        if drone.position.distance(center) > AT_SITE || !explored {
+            self.frames_walking += 1;
+            return Action::Move(center);
+        }
+        // Map makers put small patches on some sites, to be mined away first.
+        let site_box = crate::world::rules::bounds(kind, center).grown(96);
+        let in_the_way = world.neutrals.all().iter().find(|neutral| {
+            kind.is_resource_depot()
+                && neutral.kind.is_mineral_field()
+                && neutral.resources <= 40
+                && site_box.contains(neutral.position)
+        });
+        if let Some(patch) = in_the_way {
+            self.frames_walking += 1;
+            return Action::Gather(patch.id);
+        }
+        if !self.funded {
+            return Action::Move(center);
+        }
+        self.frames_trying += 1;
+        Action::Build(kind, self.site)
+    }
+}

@@ -1,0 +1,267 @@
+//! Gives each drone one mineral patch or extractor, and holds it there.
+
+use std::collections::BTreeMap;
+
+use rsbwapi::{Order, UnitType};
+
+use crate::grid::Pixel;
+use crate::orders::Orders;
+use crate::threat::{Sources, ThreatMap};
+use crate::world::{Action, Base, Flags, Holder, Layer, Unit, UnitId, World};
+
+const DRONES_PER_EXTRACTOR: usize = 3;
+const REVIEW_FRAMES: i32 = 12;
+/// Drones set off for a new base when its hatchery has this many frames to go.
+const TRANSFER_LEAD: i32 = 200;
+/// What sharing a patch with 0, 1, 2 or 3 others is worth, in pixels of walking to avoid it.
+const CROWDING: [i32; 4] = [0, 1500, 6000, 9000];
+const UNDER_FIRE: i32 = 12_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Job {
+    Minerals(UnitId),
+    Gas(UnitId),
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Patch {
+    id: UnitId,
+    position: Pixel,
+    /// For its distance from the depot, and any danger.
+    cost: i32,
+    drones: usize,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Mining {
+    jobs: BTreeMap<UnitId, Job>,
+    patches: Vec<Patch>,
+}
+
+fn is_open(base: &Base, world: &World) -> bool {
+    let Holder::Us(depot) = base.holder else {
+        return false;
+    };
+    world.own_unit(depot).is_some_and(|depot| {
+        depot.kind != UnitType::Zerg_Hatchery || depot.remaining_build <= TRANSFER_LEAD
+    })
+}
+
+impl Patch {
+    fn cost_for(&self, drone: &Unit, others: usize) -> i32 {
+        self.cost
+            + CROWDING[others.min(3)]
+            + 100 * others as i32
+            + drone.position.distance(self.position) / 2
+    }
+}
+
+impl Mining {
+    /// Minerals for every 1,000 frames, roughly.
+    pub(super) fn income(&self) -> i32 {
+        45 * self
+            .jobs
+            .values()
+            .filter(|job| matches!(job, Job::Minerals(_)))
+            .count() as i32
+    }
+
+    /// The miner that can be at `at` soonest without wasting a load.
+    pub(super) fn nearest<'a>(&self, at: Pixel, world: &'a World) -> Option<&'a Unit> {
+        let drones = self
+            .jobs
+            .iter()
+            .filter_map(|(&id, job)| Some((world.own_unit(id)?, job)));
+        let cost = |(drone, job): &(&Unit, &Job)| {
+            let busy = drone.is(Flags::CARRYING_MINERALS) || drone.order == Order::MiningMinerals;
+            let on_gas = matches!(job, Job::Gas(_));
+            drone.position.distance(at) + 250 * i32::from(busy) + 5000 * i32::from(on_gas)
+        };
+        drones.min_by_key(cost).map(|(drone, _)| drone)
+    }
+
+    pub(super) fn release_nearest(&mut self, at: Pixel, world: &World) -> Option<UnitId> {
+        let id = self.nearest(at, world)?.id;
+        self.jobs.remove(&id);
+        Some(id)
+    }
+
+    pub(super) fn work<'a>(
+        &mut self,
+        drones: impl Iterator<Item = &'a Unit> + Clone,
+        gas_workers: i32,
+        world: &World,
+        threats: &ThreatMap,
+        orders: &mut Orders,
+    ) {
+        let jobless = drones
+            .clone()
+            .any(|drone| !self.jobs.contains_key(&drone.id));
+        if (jobless && !self.patches.is_empty()) || world.frame.every(REVIEW_FRAMES, 0) {
+            let ids: Vec<UnitId> = drones.clone().map(|drone| drone.id).collect();
+            self.jobs.retain(|id, _| ids.binary_search(id).is_ok());
+            self.staff_extractors(gas_workers as usize, world);
+            self.survey(world, threats);
+            drones.clone().for_each(|drone| self.assign(drone));
+        }
+        for drone in drones {
+            if let Some(action) = self
+                .jobs
+                .get(&drone.id)
+                .and_then(|&job| step(drone, job, world))
+            {
+                orders.want(drone.id, action);
+            }
+        }
+    }
+
+    fn staff_extractors(&mut self, mut wanted: usize, world: &World) {
+        let is_usable = |unit: &&Unit| {
+            let at_base =
+                |base: &Base| base.center.distance(unit.position) < 320 && is_open(base, world);
+            unit.kind == UnitType::Zerg_Extractor
+                && unit.is_completed()
+                && world.bases.ours().any(at_base)
+        };
+        let mut extractors: Vec<&Unit> = world.own.iter().filter(is_usable).collect();
+        extractors.sort_by_key(|extractor| extractor.resources == 0);
+        self.jobs.retain(|_, job| match job {
+            Job::Gas(id) => extractors.iter().any(|extractor| extractor.id == *id),
+            Job::Minerals(_) => true,
+        });
+        for extractor in extractors {
+            let (job, crew) = (Job::Gas(extractor.id), wanted.min(DRONES_PER_EXTRACTOR));
+            wanted -= crew;
+            let mut kept = 0;
+            self.jobs.retain(|&id, held| {
+                // A drone inside the extractor cannot be told to leave.
+                let is_inside = || {
+                    world
+                        .own_unit(id)
+                        .is_some_and(|drone| drone.order == Order::HarvestGas)
+                };
+                kept += usize::from(*held == job);
+                *held != job || kept <= crew || is_inside()
+            });
+            for _ in kept..crew {
+                let miner = self
+                    .nearest(extractor.position, world)
+                    .map(|drone| drone.id);
+                if let Some(held @ Job::Minerals(_)) = miner.and_then(|id| self.jobs.get_mut(&id)) {
+                    *held = job;
+                }
+            }
+        }
+    }
+
+    fn survey(&mut self, world: &World, threats: &ThreatMap) {
+        self.patches.clear();
+        let has_minerals = |base: &&Base| {
+            base.minerals
+                .iter()
+                .any(|&id| world.neutrals.get(id).is_some())
+        };
+        let mut bases: Vec<&Base> = world
+            .bases
+            .ours()
+            .filter(|base| is_open(base, world))
+            .filter(has_minerals)
+            .collect();
+        if bases.is_empty() {
+            // Mined out: a long walk is the only way to pay for another hatchery.
+            let free = world
+                .bases
+                .all()
+                .iter()
+                .filter(|base| !base.is_enemys())
+                .filter(has_minerals);
+            let walk = |base: &&Base| world.ground_distance(world.front_base().center, base.center);
+            bases.extend(free.min_by_key(|base| walk(base).unwrap_or(i32::MAX)));
+        }
+        for base in bases {
+            let raiders = threats
+                .attackers(Layer::Ground, Sources::Seen, base.mineral_line.walk())
+                .count();
+
+            let danger = if raiders >= 3 { UNDER_FIRE } else { 0 };
+            for patch in base
+                .minerals
+                .iter()
+                .filter_map(|&id| world.neutrals.get(id))
+            {
+                let cost = danger + 2 * patch.position.distance(base.center);
+                self.patches.push(Patch {
+                    id: patch.id,
+                    position: patch.position,
+                    cost,
+                    drones: 0,
+                });
+            }
+        }
+        self.jobs.retain(|_, job| match job {
+            Job::Minerals(id) => {
+                let patch = self.patches.iter_mut().find(|patch| patch.id == *id);
+                patch.map(|patch| patch.drones += 1).is_some()
+            }
+            Job::Gas(_) => true,
+        });
+    }
+
+    /// Gives a drone its first patch, or moves it to a clearly better one.
+    fn assign(&mut self, drone: &Unit) {
+        let current = match self.jobs.get(&drone.id) {
+            Some(Job::Gas(_)) => return,
+            Some(Job::Minerals(_)) if drone.order == Order::MiningMinerals => return,
+            Some(Job::Minerals(id)) => self.patches.iter().position(|patch| patch.id == *id),
+            None => None,
+        };
+        if let Some(index) = current {
+            self.patches[index].drones -= 1;
+        }
+        let cost = |&index: &usize| {
+            let patch = &self.patches[index];
+            patch.cost_for(drone, patch.drones) - if current == Some(index) { 700 } else { 0 }
+        };
+        if let Some(best) = (0..self.patches.len()).min_by_key(cost) {
+            self.patches[best].drones += 1;
+            self.jobs
+                .insert(drone.id, Job::Minerals(self.patches[best].id));
+        }
+    }
+}
+
+/// `None` while the game's own harvesting does the right thing.
+fn step(drone: &Unit, job: Job, world: &World) -> Option<Action> {
+    if matches!(
+        drone.order,
+        Order::MiningMinerals
+            | Order::HarvestGas
+            | Order::ReturnMinerals
+            | Order::ReturnGas
+            | Order::ResetCollision
+    ) {
+        return None;
+    }
+    if drone
+        .flags
+        .intersects(Flags::CARRYING_MINERALS | Flags::CARRYING_GAS)
+    {
+        return Some(Action::ReturnCargo);
+    }
+    match job {
+        Job::Gas(_) if drone.order == Order::WaitForGas => None,
+        Job::Gas(extractor) => {
+            (drone.order_target != Some(extractor)).then_some(Action::Gather(extractor))
+        }
+        // Left alone, a drone that finds its patch busy wanders off to another.
+        Job::Minerals(patch) if drone.order_target == Some(patch) => None,
+        Job::Minerals(patch) => {
+            let at = world.neutrals.get(patch)?.position;
+            Some(if world.visible.get(at.tile()) {
+                Action::Gather(patch)
+            } else {
+                Action::Move(at)
+            })
+        }
+    }
+}

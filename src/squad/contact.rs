@@ -1,0 +1,170 @@
+//! Finds the fight that a squad is about to be in, and how it would go.
+
+use rsbwapi::UnitType;
+
+use super::Field;
+use super::group::{Squad, Stance};
+use crate::combat::{Forecast, Simulation};
+use crate::grid::Pixel;
+use crate::world::{Enemy, Flags, Layer, Unit, World, rules};
+
+/// An enemy whose weapon falls short of us by more pixels than this is not yet a concern.
+const CONTACT_MARGIN: i32 = 288;
+/// Soldiers this many pixels from a fight can join it in time.
+const JOIN_RADIUS: i32 = 520;
+/// A soldier that has left the spot where it was seen is taken to be near it for this many frames.
+const LINGER_FRAMES: i32 = 480;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Contact {
+    /// The enemy that is nearest to hitting us.
+    pub enemy: Pixel,
+    /// The member it is nearest to hitting.
+    pub vanguard: Pixel,
+    pub forecast: Forecast,
+}
+
+/// How far an enemy can hit things on `layer`; `None` if it cannot, or is in no state to.
+pub(super) fn reach(enemy: &Enemy, layer: Layer, world: &World) -> Option<i32> {
+    let unit = &enemy.unit;
+    let is_busy_mining = unit.kind.is_worker() && world.frame - enemy.last_attacked > 48;
+    let is_ammunition = matches!(
+        unit.kind,
+        UnitType::Protoss_Scarab
+            | UnitType::Protoss_Interceptor
+            | UnitType::Terran_Vulture_Spider_Mine
+    );
+    let is_active =
+        unit.is(Flags::POWERED) && !unit.is(Flags::DISABLED) && enemy.ready_at - world.frame < 72;
+    if is_busy_mining || is_ammunition || !is_active {
+        return None;
+    }
+    rules::attack(unit.kind, layer, world.upgrades_of(unit)).map(|attack| attack.max_range)
+}
+
+pub(super) fn is_rooted(unit: &Unit) -> bool {
+    unit.kind.is_building()
+        || unit.kind == UnitType::Terran_Siege_Tank_Siege_Mode
+        || unit.is(Flags::BURROWED)
+}
+
+pub(super) fn find(
+    squad: &Squad,
+    all: &[Squad],
+    field: &Field,
+    simulation: &mut Simulation,
+) -> Option<Contact> {
+    let world = field.world;
+    let (enemy, vanguard) = nearest_pair(squad, world)?;
+    simulation.clear();
+
+    let mut layers = [false; 2];
+    // Flyers raid on their own, so they count only on ground squads that are already fighting.
+    let allies = all.iter().filter(|other| {
+        other.layer == squad.layer
+            || other.stance == Stance::Engaging
+            || squad.layer == Layer::Ground
+    });
+    for unit in allies.flat_map(|ally| ally.units(world)) {
+        if unit
+            .position
+            .distance(vanguard)
+            .min(unit.position.distance(enemy.unit.position))
+            <= JOIN_RADIUS - 100
+        {
+            layers[unit.layer() as usize] = true;
+            simulation.add(unit, world);
+        }
+    }
+    // The enemy need not walk up to our colonies, so only those that reach it now count.
+    let covers = |colony: &&Unit| {
+        let attack = rules::attack(colony.kind, enemy.unit.layer(), &world.holdings.upgrades);
+        attack.is_some_and(|attack| colony.gap(&enemy.unit) <= attack.max_range)
+    };
+    for colony in world
+        .own
+        .iter()
+        .filter(|unit| unit.kind.is_building() && unit.is_completed())
+        .filter(covers)
+    {
+        simulation.add(colony, world);
+    }
+
+    for other in world.enemies.all() {
+        let distance = other.unit.position.distance(enemy.unit.position);
+        if distance > JOIN_RADIUS
+            || (!other.located && world.frame - other.last_seen > LINGER_FRAMES)
+        {
+            continue;
+        }
+        let ours = [Layer::Ground, Layer::Air]
+            .into_iter()
+            .filter(|&layer| layers[layer as usize]);
+        let joins = match ours.filter_map(|layer| reach(other, layer, world)).max() {
+            Some(range) if is_rooted(&other.unit) => distance <= range + 96,
+            Some(_) => true,
+            None => other.unit.kind == UnitType::Terran_Medic,
+        };
+        if joins {
+            simulation.add(&as_it_will_be(other), world);
+        }
+    }
+    let forecast = simulation.run(field.config.army.forecast_frames);
+    Some(Contact {
+        enemy: enemy.unit.position,
+        vanguard,
+        forecast,
+    })
+}
+
+/// A building that was unfinished when last seen will have its full health.
+fn as_it_will_be(enemy: &Enemy) -> Unit {
+    let unit = enemy.unit;
+    if unit.is_completed() {
+        unit
+    } else {
+        Unit {
+            player: unit.player,
+            ..Unit::new(unit.id, unit.kind, unit.side, unit.position)
+        }
+    }
+}
+
+fn nearest_pair<'a>(squad: &Squad, world: &'a World) -> Option<(&'a Enemy, Pixel)> {
+    let horizon = 2 * squad.radius() + CONTACT_MARGIN + 400;
+    let near = world
+        .enemies
+        .located()
+        .filter(|enemy| enemy.unit.position.distance(squad.center) <= horizon);
+    let pairs = near.filter_map(|enemy| {
+        let range = reach(enemy, squad.layer, world)?;
+        let at = enemy.unit.position;
+        let member = squad
+            .units(world)
+            .min_by_key(|unit| unit.position.distance(at))?;
+        let margin = member.gap(&enemy.unit) - range;
+        let limit = if is_rooted(&enemy.unit) {
+            CONTACT_MARGIN / 2
+        } else {
+            CONTACT_MARGIN
+        };
+        // Out of range and behind a cliff, neither side can start anything.
+        let is_cut_off = || {
+            margin > 48
+                && squad.layer == Layer::Ground
+                && enemy.unit.layer() == Layer::Ground
+                && !is_in_walking_reach(member.position, at, world)
+        };
+        (margin <= limit && !is_cut_off()).then_some((margin, enemy, member.position))
+    });
+    pairs
+        .min_by_key(|(margin, ..)| *margin)
+        .map(|(_, enemy, member)| (enemy, member))
+}
+
+/// Whether the walk between two places is not much longer than the straight line.
+pub(super) fn is_in_walking_reach(from: Pixel, to: Pixel, world: &World) -> bool {
+    world
+        .ground_distance(from, to)
+        .is_some_and(|walk| walk <= 2 * from.distance(to) + 480)
+}

@@ -1,0 +1,104 @@
+//! Soldiers that are near each other, and so move and fight as one.
+
+use super::contact::Contact;
+use super::route::Course;
+use crate::grid::{Frame, Pixel};
+use crate::world::{Layer, Role, SquadId, SquadView, Unit, UnitId, World};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Stance {
+    Advancing,
+    Engaging,
+    /// Keeps out of the enemy's reach and waits for help.
+    Yielding,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Objective {
+    /// Wait at this spot.
+    Guard(Pixel),
+    Attack(Pixel),
+    /// Fan out and look for the last buildings.
+    Search,
+}
+
+#[derive(Debug)]
+pub(super) struct Squad {
+    pub id: SquadId,
+    pub role: Role,
+    pub layer: Layer,
+    pub members: Vec<UnitId>,
+    /// The position of its most central member.
+    pub center: Pixel,
+    pub objective: Objective,
+    /// Where it falls back to.
+    pub refuge: Pixel,
+    pub stance: Stance,
+    pub stance_since: Frame,
+    pub contact: Option<Contact>,
+    pub course: Course,
+}
+
+impl Squad {
+    pub fn new(id: SquadId, first: &Unit) -> Self {
+        Self {
+            id,
+            role: Role::Army,
+            layer: first.layer(),
+            members: vec![first.id],
+            center: first.position,
+            objective: Objective::Guard(first.position),
+            refuge: first.position,
+            stance: Stance::Advancing,
+            stance_since: Frame::LONG_AGO,
+            contact: None,
+            course: Course::new(id),
+        }
+    }
+
+    pub fn units<'a>(&'a self, world: &'a World) -> impl Iterator<Item = &'a Unit> + Clone {
+        units(&self.members, world)
+    }
+
+    /// About how far its members stand from its centre, in pixels.
+    pub fn radius(&self) -> i32 {
+        144 + 24 * (self.members.len() as i32).isqrt()
+    }
+
+    pub fn value(&self, world: &World) -> i32 {
+        self.units(world)
+            .map(|unit| crate::world::rules::value(unit.kind))
+            .sum()
+    }
+
+    pub fn view(&self) -> SquadView<'_> {
+        let state = match (self.stance, self.objective) {
+            (Stance::Engaging, _) => "fighting",
+            (Stance::Yielding, _) => "yielding",
+            (Stance::Advancing, Objective::Guard(_)) => "guarding",
+            (Stance::Advancing, Objective::Attack(_)) => "advancing",
+            (Stance::Advancing, Objective::Search) => "searching",
+        };
+        SquadView {
+            id: self.id,
+            role: self.role,
+            state,
+            members: &self.members,
+            route: self.course.waypoints(),
+        }
+    }
+}
+
+pub(super) fn units<'a>(
+    ids: &'a [UnitId],
+    world: &'a World,
+) -> impl Iterator<Item = &'a Unit> + Clone {
+    ids.iter().filter_map(|&id| world.own_unit(id))
+}
+
+/// The mean of a group can lie inside a cliff; the member nearest to it cannot.
+pub(super) fn center<'a>(units: impl Iterator<Item = &'a Unit> + Clone) -> Option<Pixel> {
+    let positions = units.map(|unit| unit.position);
+    let mean = Pixel::mean(positions.clone())?;
+    positions.min_by_key(|position| position.distance(mean))
+}

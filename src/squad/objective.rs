@@ -1,0 +1,276 @@
+//! Decides what each squad is for: defending a base, waiting at the front, or attacking.
+
+use super::Field;
+use super::contact;
+use super::group::{Objective, Squad, Stance};
+use crate::grid::{Frame, Pixel};
+use crate::world::{Base, Decision, Enemy, Layer, Role, World, rules};
+
+const REVIEW_FRAMES: i32 = 16;
+/// Enemies this many pixels from one of our bases are attacking it.
+const INTRUSION: i32 = 560;
+/// A raid that is driven off a base leaves it alone for this many frames.
+const SHUN_FRAMES: i32 = 720;
+
+#[derive(Debug, Default)]
+pub(super) struct Command {
+    is_attacking: bool,
+    target: Option<Pixel>,
+    shunned_by_flyers: Vec<(Pixel, Frame)>,
+}
+
+/// Enemies at one of our bases.
+#[derive(Clone, Copy, Debug)]
+struct Intrusion {
+    nearest: Pixel,
+    value: i32,
+    is_all_air: bool,
+}
+
+impl Command {
+    pub fn assign(&mut self, field: &mut Field, squads: &mut [Squad]) {
+        let world = field.world;
+        let is_new =
+            |squad: &Squad| squad.stance_since == Frame::LONG_AGO && squad.refuge == squad.center;
+        if !world.frame.every(REVIEW_FRAMES, 0)
+            && !(world.frame.every(8, 0) && squads.iter().any(is_new))
+        {
+            return;
+        }
+        self.weigh_armies(field, squads);
+        let post = post(field);
+        self.target = self.ground_target(world);
+        self.shunned_by_flyers
+            .retain(|&(_, since)| world.frame - since < SHUN_FRAMES);
+        for squad in squads.iter_mut() {
+            (squad.role, squad.refuge) = (Role::Army, refuge(squad, world));
+            squad.objective = match squad.layer {
+                Layer::Air => self.raid(squad, post, world),
+                Layer::Ground if self.is_attacking => {
+                    self.target.map_or(Objective::Search, Objective::Attack)
+                }
+                Layer::Ground => Objective::Guard(post),
+            };
+        }
+        for intrusion in world.bases.ours().filter_map(|base| intrusion(base, world)) {
+            send_defenders(intrusion, squads, world);
+        }
+    }
+
+    /// The gap between the two thresholds keeps the army from marching to and fro.
+    fn weigh_armies(&mut self, field: &mut Field, squads: &[Squad]) {
+        let (world, config) = (field.world, &field.config.army);
+        let ours: i32 = squads.iter().map(|squad| squad.value(world)).sum();
+        let soldiers = world
+            .enemies
+            .all()
+            .iter()
+            .filter(|enemy| rules::is_soldier(enemy.unit.kind));
+        let theirs: i32 = soldiers.map(|enemy| rules::value(enemy.unit.kind)).sum();
+        let needed = if self.is_attacking {
+            config.withdraw_percent
+        } else {
+            config.attack_percent
+        };
+        let is_attacking = ours * 100 >= theirs * needed || world.holdings.supply_used > 360;
+        if std::mem::replace(&mut self.is_attacking, is_attacking) != is_attacking && theirs > 0 {
+            field.decisions.push(Decision {
+                squad: None,
+                choice: if is_attacking { "attack" } else { "stay home" }.to_owned(),
+                reason: format!("our army is worth {ours} and theirs {theirs}"),
+            });
+        }
+    }
+
+    /// The base that is nearest and least defended; failing that, any building or unexplored start.
+    fn ground_target(&self, world: &World) -> Option<Pixel> {
+        let from = world.front_base().center;
+        let cost = |at: Pixel| {
+            let loyalty = if self.target.is_some_and(|old| old.distance(at) < 200) {
+                1000
+            } else {
+                0
+            };
+            Some((
+                world.ground_distance(from, at)? + defence_near(at, Layer::Ground, world) - loyalty,
+                at,
+            ))
+        };
+        let bases = world.bases.all().iter();
+        let held = bases
+            .clone()
+            .filter(|base| base.is_enemys())
+            .filter_map(|base| cost(base.center))
+            .min();
+        let unexplored =
+            |base: &&Base| base.is_start && world.last_seen(base.center.tile()) == Frame::LONG_AGO;
+        let main = || cost(world.bases.enemy_main().filter(unexplored)?.center);
+        let building = || {
+            buildings(world)
+                .filter(|enemy| enemy.unit.layer() == Layer::Ground)
+                .filter_map(|enemy| cost(enemy.unit.position))
+                .min()
+        };
+        let start = || {
+            bases
+                .filter(unexplored)
+                .filter_map(|base| cost(base.center))
+                .min()
+        };
+        held.or_else(main)
+            .or_else(building)
+            .or_else(start)
+            .map(|(_, at)| at)
+    }
+
+    /// Flyers go for the weakest mineral line, and join the army when every one has driven them off.
+    fn raid(&mut self, squad: &Squad, post: Pixel, world: &World) -> Objective {
+        if let Objective::Attack(at) = squad.objective
+            && squad.role == Role::Army
+            && squad.stance == Stance::Yielding
+            && world.frame - squad.stance_since > 96
+        {
+            self.shunned_by_flyers.push((at, world.frame));
+        }
+        let is_open = |at: &Pixel| {
+            self.shunned_by_flyers
+                .iter()
+                .all(|(shunned, _)| shunned.distance(*at) > 200)
+        };
+        let cost = |at: &Pixel| {
+            let loyalty = if squad.objective == Objective::Attack(*at) {
+                600
+            } else {
+                0
+            };
+            3 * defence_near(*at, Layer::Air, world) + squad.center.distance(*at) / 2 - loyalty
+        };
+        let lines = world
+            .bases
+            .all()
+            .iter()
+            .filter(|base| base.is_enemys())
+            .map(|base| base.mineral_line);
+        let others = buildings(world).map(|enemy| enemy.unit.position);
+        let has_bases = lines.clone().next().is_some();
+        let target = if has_bases {
+            lines.filter(is_open).min_by_key(cost)
+        } else {
+            others.min_by_key(cost)
+        };
+        match target.or(self.target.filter(|_| self.is_attacking)) {
+            Some(at) => Objective::Attack(at),
+            None if has_bases => Objective::Guard(post),
+            None => Objective::Search,
+        }
+    }
+}
+
+fn buildings(world: &World) -> impl Iterator<Item = &Enemy> {
+    world
+        .enemies
+        .located()
+        .filter(|enemy| enemy.unit.kind.is_building())
+}
+
+fn defence_near(at: Pixel, layer: Layer, world: &World) -> i32 {
+    let near = world
+        .enemies
+        .located()
+        .filter(|enemy| enemy.unit.position.distance(at) < 400);
+    let armed = near.filter(|enemy| contact::reach(enemy, layer, world).is_some());
+    armed
+        .map(|enemy| {
+            rules::value(enemy.unit.kind) * if enemy.unit.kind.is_building() { 2 } else { 1 }
+        })
+        .sum()
+}
+
+/// Where the army waits: just behind the front base's sunkens, or else on its way in.
+fn post(field: &Field) -> Pixel {
+    let world = field.world;
+    let base = world.front_base();
+    let sunkens = world.own.iter().filter(|unit| {
+        unit.kind == rsbwapi::UnitType::Zerg_Sunken_Colony
+            && unit.position.distance(base.center) < 400
+    });
+    let entrance = field
+        .influence
+        .defend(base.center)
+        .filter(|at| at.distance(base.center) > 160)
+        .unwrap_or_else(|| world.entrance(base));
+    Pixel::mean(sunkens.map(|unit| unit.position)).map_or_else(
+        || base.center.toward(entrance, 128),
+        |middle| middle.toward(entrance, -48),
+    )
+}
+
+/// Behind the front base's hatchery, or in the main once the enemy stands there.
+fn refuge(squad: &Squad, world: &World) -> Pixel {
+    let (front, home) = (world.front_base(), world.bases.home());
+    let is_overrun = squad
+        .contact
+        .is_some_and(|contact| contact.enemy.distance(front.center) < 128);
+    let base = if is_overrun && home.is_ours() {
+        home
+    } else {
+        front
+    };
+    base.center.toward(base.mineral_line, 72)
+}
+
+fn intrusion(base: &Base, world: &World) -> Option<Intrusion> {
+    let intruders = world.enemies.located().filter(|enemy| {
+        let unit = &enemy.unit;
+        let is_hostile = unit.kind.is_building()
+            || contact::reach(enemy, Layer::Ground, world).is_some()
+            || rules::is_soldier(unit.kind);
+        unit.position.distance(base.center) <= INTRUSION
+            && is_hostile
+            && (unit.kind.is_building() || world.frame - enemy.last_seen < 72)
+            && (unit.layer() == Layer::Air
+                || contact::is_in_walking_reach(base.center, unit.position, world))
+    });
+    let intruders: Vec<_> = intruders.map(|enemy| &enemy.unit).collect();
+    let nearest = intruders.iter().min_by_key(|unit| {
+        (
+            unit.layer() == Layer::Air,
+            unit.position.distance(base.center),
+        )
+    })?;
+    Some(Intrusion {
+        nearest: nearest.position,
+        value: intruders.iter().map(|unit| rules::value(unit.kind)).sum(),
+        is_all_air: nearest.layer() == Layer::Air,
+    })
+}
+
+/// The nearest squads go until they outweigh the intruders twice over.
+fn send_defenders(intrusion: Intrusion, squads: &mut [Squad], world: &World) {
+    let can_help = |squad: &&mut Squad| {
+        let hits_air = || {
+            squad.units(world).any(|unit| {
+                rules::attack(unit.kind, Layer::Air, &world.holdings.upgrades).is_some()
+            })
+        };
+        // A squad that is winning a fight far away would come too late, and lose that one too.
+        let is_committed =
+            squad.stance == Stance::Engaging && squad.center.distance(intrusion.nearest) > 1600;
+        let is_overkill = squad.value(world) > 8 * intrusion.value
+            && squad.center.distance(intrusion.nearest) > 1000;
+        squad.role == Role::Army
+            && !is_committed
+            && !is_overkill
+            && (!intrusion.is_all_air || hits_air())
+    };
+    let mut helpers: Vec<&mut Squad> = squads.iter_mut().filter(can_help).collect();
+    helpers.sort_by_key(|squad| squad.center.distance(intrusion.nearest));
+    let mut sent = 0;
+    for squad in helpers {
+        if sent > 2 * intrusion.value {
+            break;
+        }
+        sent += squad.value(world);
+        (squad.role, squad.objective) = (Role::Defence, Objective::Attack(intrusion.nearest));
+    }
+}

@@ -1,0 +1,124 @@
+//! One route for a whole squad, and where on it each member should head.
+
+use crate::grid::Pixel;
+use crate::path::{Navigator, Query, Route, RouteId};
+use crate::world::SquadId;
+
+#[derive(Debug)]
+pub(super) struct Course {
+    id: RouteId,
+    waypoints: Vec<Pixel>,
+}
+
+/// Where a unit stands in relation to a course, in pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Bearing {
+    /// The point to head for.
+    pub next: Pixel,
+    pub remaining: i32,
+}
+
+impl Course {
+    pub fn new(squad: SquadId) -> Self {
+        Self {
+            id: RouteId(squad.0),
+            waypoints: Vec::new(),
+        }
+    }
+
+    pub fn waypoints(&self) -> &[Pixel] {
+        &self.waypoints
+    }
+
+    /// Keeps the route alive for another frame, and returns its latest plan.
+    pub fn steer<'a>(&mut self, navigator: &'a mut Navigator, query: Query) -> Option<&'a Route> {
+        navigator.request(self.id, query);
+        let route = navigator.route(self.id)?;
+        self.waypoints.clone_from(&route.waypoints);
+        Some(route)
+    }
+
+    pub fn clear(&mut self, navigator: &mut Navigator) {
+        navigator.forget(self.id);
+        self.waypoints.clear();
+    }
+
+    pub fn abandon(mut self, navigator: &mut Navigator) {
+        self.clear(navigator);
+    }
+
+    /// The point `lookahead` pixels further along than the nearest one to `at`.
+    ///
+    /// The game finds its own path to that point, so the shorter the lookahead, the more closely a
+    /// unit keeps to the route.
+    pub fn bearing(&self, at: Pixel, lookahead: i32) -> Option<Bearing> {
+        let legs = self.waypoints.windows(2).enumerate();
+        let nearest = legs.map(|(leg, ends)| (leg, nearest_on_leg(ends[0], ends[1], at)));
+        let (leg, mut from) = nearest.rev().min_by_key(|(_, point)| point.distance(at))?;
+        let (mut next, mut remaining) = (None, 0);
+        for &to in &self.waypoints[leg + 1..] {
+            let length = from.distance(to);
+            if next.is_none() && remaining + length >= lookahead {
+                next = Some(from.toward(to, lookahead - remaining));
+            }
+            (from, remaining) = (to, remaining + length);
+        }
+        Some(Bearing {
+            next: next.unwrap_or(from),
+            remaining,
+        })
+    }
+}
+
+/// The same query, for the shortest way whatever fires on it.
+pub(super) fn shortest(query: Query) -> Query {
+    Query {
+        tolerance: i32::MAX,
+        ..query
+    }
+}
+
+/// Pixels from a point to the nearest part of a route.
+pub(super) fn distance_to(waypoints: &[Pixel], at: Pixel) -> i32 {
+    let legs = waypoints.windows(2);
+    legs.map(|ends| nearest_on_leg(ends[0], ends[1], at).distance(at))
+        .min()
+        .unwrap_or(i32::MAX)
+}
+
+fn nearest_on_leg(from: Pixel, to: Pixel, at: Pixel) -> Pixel {
+    let dot =
+        |a: Pixel, b: Pixel| i64::from(a.x) * i64::from(b.x) + i64::from(a.y) * i64::from(b.y);
+    let leg = to - from;
+    let whole = dot(leg, leg).max(1);
+    let part = dot(at - from, leg).clamp(0, whole);
+    let scale = |length: i32| (i64::from(length) * part / whole) as i32;
+    from.offset(scale(leg.x), scale(leg.y))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn unit_beside_the_route_heads_round_the_next_corner() {
+        let mut course = Course::new(SquadId(1));
+        assert_eq!(course.bearing(Pixel::new(0, 0), 100), None);
+        course.waypoints = vec![Pixel::new(0, 0), Pixel::new(400, 0), Pixel::new(400, 400)];
+        let bearing = |x, y| course.bearing(Pixel::new(x, y), 100).unwrap();
+        assert_eq!(
+            bearing(340, 30),
+            Bearing {
+                next: Pixel::new(400, 40),
+                remaining: 460
+            }
+        );
+        assert_eq!(
+            bearing(390, 380),
+            Bearing {
+                next: Pixel::new(400, 400),
+                remaining: 20
+            }
+        );
+    }
+}

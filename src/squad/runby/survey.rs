@@ -1,0 +1,174 @@
+//! Keeps a route open to each enemy mineral line, and remembers where runbys have failed.
+
+use rsbwapi::UnitType;
+
+use super::prospect::Prospect;
+use crate::grid::{Frame, Pixel};
+use crate::path::{Navigator, Query, RouteId};
+use crate::squad::Field;
+use crate::squad::group::Squad;
+use crate::squad::route::shortest;
+use crate::world::{Base, BaseIndex, Unit, World, rules};
+
+/// Survey routes are numbered from here, well past any squad's id.
+const FIRST_ROUTE: u32 = 1 << 30;
+const MAX_TARGETS: usize = 4;
+/// A route from further away than this, in pixels, was planned for some other pack.
+const STALE_START: i32 = 256;
+/// How often a refusal is recorded, in frames.
+const REFUSAL_PERIOD: i32 = 480;
+
+/// A runby that did not pay.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Setback {
+    pub target: BaseIndex,
+    pub when: Frame,
+    /// Where the way was held, if it was.
+    pub block: Option<Pixel>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Survey {
+    targets: Vec<BaseIndex>,
+    setbacks: Vec<Setback>,
+    next_refusal: Frame,
+}
+
+fn route_ids(base: BaseIndex) -> [RouteId; 2] {
+    [0, 1].map(|which| RouteId(FIRST_ROUTE + 2 * base as u32 + which))
+}
+
+/// Bases that are seen to be held, and a main that is only inferred.
+fn is_likely_mined(base: &Base, world: &World) -> bool {
+    let is_main = world
+        .bases
+        .enemy_main()
+        .is_some_and(|main| main.index == base.index);
+    base.is_enemys() || (is_main && world.last_seen(base.center.tile()) == Frame::LONG_AGO)
+}
+
+/// An army this much stronger than all the enemy has wins more by staying together.
+fn is_mopping_up(world: &World) -> bool {
+    let armed = |unit: &&Unit| {
+        rules::is_soldier(unit.kind)
+            || (unit.kind.is_building()
+                && rules::attack(
+                    unit.kind,
+                    rules::Layer::Ground,
+                    &crate::world::Upgrades::NONE,
+                )
+                .is_some())
+    };
+    let theirs: i32 = world
+        .enemies
+        .all()
+        .iter()
+        .map(|enemy| &enemy.unit)
+        .filter(armed)
+        .map(|unit| rules::value(unit.kind))
+        .sum();
+    let ours: i32 = world
+        .own
+        .iter()
+        .filter(|unit| rules::is_soldier(unit.kind))
+        .map(|unit| rules::value(unit.kind))
+        .sum();
+    ours > 6 * theirs
+}
+
+impl Survey {
+    pub fn note(&mut self, setback: Setback) {
+        self.setbacks.push(setback);
+    }
+
+    pub fn stop(&mut self, navigator: &mut Navigator) {
+        self.targets
+            .drain(..)
+            .flat_map(route_ids)
+            .for_each(|id| navigator.forget(id));
+    }
+
+    /// The most profitable runby for this pack, if any is profitable enough.
+    pub fn best(
+        &mut self,
+        squad: &Squad,
+        pack: &[&Unit],
+        is_taken: impl Fn(BaseIndex) -> bool,
+        field: &mut Field,
+    ) -> Option<Prospect> {
+        let world = field.world;
+        if is_mopping_up(world) {
+            self.stop(field.navigator);
+            return None;
+        }
+        self.retarget(squad.center, is_taken, field);
+        let prospects = self.targets.iter().filter_map(|&target| {
+            let [route, direct] = route_ids(target).map(|id| field.navigator.route(id));
+            let route =
+                route.filter(|route| route.query.from.distance(squad.center) < STALE_START)?;
+            let mut prospect =
+                Prospect::weigh(&world.bases.all()[target], pack, route, direct?, field);
+            prospect.objection = prospect
+                .objection
+                .or_else(|| self.objection(target, &route.waypoints, field));
+            Some(prospect)
+        });
+        let best =
+            prospects.max_by_key(|prospect| (prospect.objection.is_none(), prospect.profit()))?;
+        let Some(objection) = best.objection else {
+            return Some(best);
+        };
+        if world.frame >= self.next_refusal {
+            self.next_refusal = world.frame + REFUSAL_PERIOD;
+            field.decide(squad.id, "no runby", format!("{objection}: {best}"));
+        }
+        None
+    }
+
+    fn retarget(&mut self, from: Pixel, is_taken: impl Fn(BaseIndex) -> bool, field: &mut Field) {
+        let world = field.world;
+        let mut bases: Vec<&Base> = world
+            .bases
+            .all()
+            .iter()
+            .filter(|base| is_likely_mined(base, world) && !is_taken(base.index))
+            .collect();
+        bases.sort_by_key(|base| base.center.distance(from));
+        bases.truncate(MAX_TARGETS);
+        self.targets
+            .retain(|&old| bases.iter().all(|base| base.index != old));
+        self.stop(field.navigator);
+        for base in bases {
+            let query = Query::new(UnitType::Zerg_Zergling, from, base.mineral_line);
+            let [route, direct] = route_ids(base.index);
+            field.navigator.request(route, query);
+            field.navigator.request(direct, shortest(query));
+            self.targets.push(base.index);
+        }
+    }
+
+    /// A way that was held stays closed until the spot has been seen clear.
+    fn objection(
+        &self,
+        target: BaseIndex,
+        waypoints: &[Pixel],
+        field: &Field,
+    ) -> Option<&'static str> {
+        let world = field.world;
+        self.setbacks.iter().find_map(|setback| {
+            if setback.target == target
+                && world.frame - setback.when < field.config.runby.retry_frames
+            {
+                return Some("the last one there failed");
+            }
+            let block = setback.block?;
+            let is_held = world
+                .enemies
+                .located()
+                .any(|enemy| enemy.unit.position.distance(block) < 96);
+            let is_unseen_since = world.last_seen(block.tile()) - setback.when < 240;
+            let crosses = crate::squad::route::distance_to(waypoints, block) < 96;
+            (crosses && (is_held || is_unseen_since)).then_some("the way was held last time")
+        })
+    }
+}

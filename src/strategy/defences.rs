@@ -1,0 +1,91 @@
+//! Sunkens, spores and emergency units: what comes before any growth.
+
+use crate::world::Kind::{
+    Zerg_Drone, Zerg_Evolution_Chamber, Zerg_Hydralisk, Zerg_Mutalisk, Zerg_Spawning_Pool,
+    Zerg_Spore_Colony, Zerg_Sunken_Colony, Zerg_Zergling,
+};
+use rsbwapi::Race;
+
+use super::Outlook;
+use crate::economy::Wish;
+
+/// The army value that one sunken colony stands in for.
+pub(super) const SUNKEN_STRENGTH: i32 = 250;
+
+pub(super) fn wish(outlook: Outlook, wishes: &mut Vec<Wish>) {
+    let Outlook {
+        world,
+        census,
+        intel,
+        ..
+    } = outlook;
+    let drones = census.started(Zerg_Drone);
+    if intel.is_rushed {
+        wishes.push(Wish::Have(Zerg_Spawning_Pool, 1));
+        wishes.push(Wish::Have(Zerg_Zergling, 6));
+    }
+    wishes.push(Wish::Colonies(
+        Zerg_Sunken_Colony,
+        sunken_base(outlook),
+        sunkens(outlook).min((drones - 5) / 2),
+    ));
+    if intel.is_rushed {
+        wishes.push(Wish::Have(Zerg_Drone, 7));
+        wishes.push(Wish::Have(Zerg_Zergling, 10));
+    }
+
+    let anti_air = 200 * census.started(Zerg_Mutalisk) + 100 * census.started(Zerg_Hydralisk);
+    let spire_is_near = census
+        .wait_to_make(Zerg_Mutalisk)
+        .is_some_and(|wait| wait < 600);
+    let is_exposed = intel.air_army > anti_air
+        || (intel.expects_air && intel.race == Some(Race::Zerg) && !spire_is_near);
+    if is_exposed && drones >= 9 {
+        wishes.push(Wish::Have(Zerg_Evolution_Chamber, 1));
+        let spores = (1 + (intel.air_army - anti_air) / 800).clamp(1, 3);
+        wishes.extend(
+            world
+                .bases
+                .ours()
+                .map(|base| Wish::Colonies(Zerg_Spore_Colony, base.index, spores)),
+        );
+    }
+}
+
+/// The natural has no creep until its hatchery is done, and zerglings run straight past it.
+fn sunken_base(
+    Outlook {
+        world,
+        census,
+        intel,
+        ..
+    }: Outlook,
+) -> usize {
+    let front = world.front_base();
+    let is_young = census.finished(rsbwapi::UnitType::Zerg_Hatchery) < 2;
+    if intel.is_rushed && is_young {
+        world.bases.home().index
+    } else {
+        front.index
+    }
+}
+
+fn sunkens(
+    Outlook {
+        world,
+        intel,
+        config,
+        ..
+    }: Outlook,
+) -> i32 {
+    // An army that is still at home leaves time to answer it with units.
+    let threat = intel.approaching.max(intel.ground_army * 2 / 3);
+    let shortfall = threat - intel.own_army;
+    let needed = (shortfall + SUNKEN_STRENGTH * 2 / 3) / SUNKEN_STRENGTH;
+    // Vultures arrive too fast to be reacted to.
+    let standing =
+        intel.race == Some(Race::Terran) && world.frame.0 > 4000 && world.bases.ours().count() > 1;
+    needed
+        .max(i32::from(intel.is_rushed || standing))
+        .min(config.max_sunkens)
+}

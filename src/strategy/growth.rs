@@ -1,0 +1,179 @@
+//! The game after the opening: the balance of drones, soldiers and hatcheries.
+
+use crate::world::Kind::{
+    Zerg_Drone, Zerg_Extractor, Zerg_Hatchery, Zerg_Larva, Zerg_Mutalisk, Zerg_Overlord,
+    Zerg_Spawning_Pool, Zerg_Sunken_Colony, Zerg_Zergling,
+};
+use rsbwapi::Race;
+
+use super::defences::SUNKEN_STRENGTH;
+use super::{Outlook, composition};
+use crate::economy::Wish;
+
+/// In half units.
+const SUPPLY_CAP: i32 = 400;
+const OVERLORD_SUPPLY: i32 = 16;
+
+/// An overlord takes 600 frames, so it is started when the larvae of that time would not fit.
+pub(super) fn supply(
+    Outlook { world, census, .. }: Outlook,
+    in_opening: bool,
+    wishes: &mut Vec<Wish>,
+) {
+    let hatcheries = census.finished(Zerg_Hatchery);
+    let used = world.holdings.supply_used;
+    let overlords = census.started(Zerg_Overlord);
+    let provided = overlords * OVERLORD_SUPPLY + 2 * hatcheries;
+    let larva_supply = if census
+        .wait_to_make(Zerg_Mutalisk)
+        .is_some_and(|wait| wait < 700)
+    {
+        7
+    } else {
+        4
+    };
+    let margin = match in_opening {
+        // An opening has its own first overlord, unless that one is lost.
+        true if overlords == 1 && world.frame.0 < 2400 => -1,
+        true => 2,
+        false => hatcheries * larva_supply + used / 20,
+    };
+    if provided < SUPPLY_CAP && provided - used <= margin {
+        wishes.push(Wish::Have(Zerg_Overlord, overlords + 1));
+    }
+}
+
+pub(super) fn wish(outlook: Outlook, wishes: &mut Vec<Wish>) {
+    let Outlook {
+        world,
+        census,
+        intel,
+        opening,
+        ..
+    } = outlook;
+    let drones = census.started(Zerg_Drone);
+    let bases = world.bases.ours().count() as i32;
+    let larvae = census.started(Zerg_Larva).max(1);
+    wishes.push(Wish::Bases(1));
+    wishes.push(Wish::Have(Zerg_Spawning_Pool, 1));
+    if world.frame.0 < opening.flood_until {
+        wishes.push(Wish::Have(
+            Zerg_Zergling,
+            census.started(Zerg_Zergling) + 2 * larvae,
+        ));
+    }
+
+    let defence = intel.own_army + SUNKEN_STRENGTH * census.started(Zerg_Sunken_Colony);
+    let is_in_danger = intel.approaching > defence;
+    if is_in_danger {
+        composition::soldiers(outlook, larvae, wishes);
+    }
+    wishes.push(Wish::Have(Zerg_Drone, 9));
+    composition::tech(outlook, wishes);
+    // A first flock is worth more than anything that its larvae could otherwise be.
+    wishes.push(Wish::Have(Zerg_Mutalisk, 6));
+
+    let saturation = saturation(outlook);
+    let is_army_short = defence < army_target(outlook);
+    if drones + 2 >= saturation && !is_army_short {
+        wishes.push(Wish::Bases(bases + 1));
+    }
+    if is_army_short {
+        composition::soldiers(outlook, larvae, wishes);
+    }
+    hatcheries(outlook, saturation, wishes);
+    wishes.push(Wish::Have(
+        Zerg_Drone,
+        saturation.min(outlook.config.max_drones),
+    ));
+    composition::soldiers(outlook, larvae, wishes);
+}
+
+/// The drones that our bases have work for.
+fn saturation(
+    Outlook {
+        world,
+        census,
+        intel,
+        ..
+    }: Outlook,
+) -> i32 {
+    let patches = world.bases.ours().flat_map(|base| &base.minerals);
+    let patches = patches.filter(|&&id| {
+        world
+            .neutrals
+            .get(id)
+            .is_some_and(|patch| patch.resources > 100)
+    });
+    let per_ten_patches = if intel.race == Some(Race::Zerg) {
+        12
+    } else {
+        15
+    };
+    patches.count() as i32 * per_ten_patches / 10 + 3 * census.started(Zerg_Extractor)
+}
+
+/// Enough to match what has been seen, and never so little that an unseen army walks in.
+fn army_target(
+    Outlook {
+        census,
+        intel,
+        config,
+        ..
+    }: Outlook,
+) -> i32 {
+    let drones = census.started(Zerg_Drone);
+    let unseen = if intel.race == Some(Race::Zerg) {
+        (drones - 7) * 90
+    } else {
+        (drones - 14) * 30 + (drones - 28).max(0) * 70
+    };
+    let seen = (intel.ground_army + intel.air_army) * config.army_percent / 100;
+    seen.max(unseen * config.unseen_army_percent / 100)
+}
+
+/// More larvae when the drones outgrow them, or money piles up.
+fn hatcheries(Outlook { world, census, .. }: Outlook, saturation: i32, wishes: &mut Vec<Wish>) {
+    let (drones, hatcheries) = (census.started(Zerg_Drone), census.started(Zerg_Hatchery));
+    let bases = world.bases.ours().count() as i32;
+    let building = hatcheries - census.finished(Zerg_Hatchery);
+    let has_spare_money =
+        world.holdings.minerals >= 300 + 250 * building && census.started(Zerg_Larva) <= 1;
+    if (drones >= 7 * hatcheries + 4 || has_spare_money) && hatcheries < 3 + drones / 5 {
+        if bases < 2 || drones + 6 >= saturation {
+            wishes.push(Wish::Bases(bases + 1));
+        }
+        wishes.push(Wish::Have(Zerg_Hatchery, hatcheries + 1));
+    }
+}
+
+/// Gas is mined while there is a use for it, and minerals are not the greater need.
+pub(super) fn gas_workers(outlook: Outlook, in_opening: bool, present: i32) -> i32 {
+    let Outlook {
+        world,
+        census,
+        opening,
+        ..
+    } = outlook;
+    let (minerals, gas) = (world.holdings.minerals, world.holdings.gas);
+    let drones = census.finished(Zerg_Drone);
+    let speed = rsbwapi::UpgradeType::Metabolic_Boost;
+    let has_speed = world.holdings.upgrades.has(speed) || world.holdings.in_progress.has(speed);
+    let most = (3 * census.finished(Zerg_Extractor))
+        .min((drones - 4).max(0))
+        .min(drones * 2 / 5 + 1);
+    if world.frame.0 < opening.flood_until {
+        return if has_speed || gas >= 100 { 0 } else { most };
+    }
+    let spire_is_coming = census.started(rsbwapi::UnitType::Zerg_Spire) > 0;
+    let bank = if spire_is_coming {
+        700
+    } else if in_opening {
+        100
+    } else {
+        200
+    };
+    // The gap between stopping and starting keeps drones from shuttling to and fro.
+    let is_glutted = gas >= bank + minerals / 2 - if present < most { 100 } else { 0 };
+    if is_glutted && gas >= 100 { 0 } else { most }
+}

@@ -1,0 +1,153 @@
+//! What the enemy has, summed up for the choices that depend on it.
+
+use rsbwapi::{Race, UnitType};
+
+use super::openings::Opening;
+use crate::economy::Census;
+use crate::world::{Decision, Enemy, Layer, Unit, World, rules};
+
+/// Before this frame, an army or a building near our base is a rush.
+const RUSH_WINDOW: i32 = 4300;
+/// A pool finished before this frame was started on fewer than nine drones.
+const EARLY_POOL: i32 = 2150;
+/// Enemies within this many pixels of our front, by ground, are coming for us.
+const APPROACH: i32 = 1700;
+
+/// Strengths are in minerals plus gas.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Intel {
+    pub race: Option<Race>,
+    pub ground_army: i32,
+    pub air_army: i32,
+    /// The part of the ground army that is on our side of the map.
+    pub approaching: i32,
+    pub own_army: i32,
+    pub is_rushed: bool,
+    pub expects_air: bool,
+    pub expects_cloak: bool,
+    /// Buildings have been seen that only air units can reach, or none can be found.
+    pub needs_flyers: bool,
+    scout_is_done: bool,
+}
+
+impl Intel {
+    pub(super) fn update(&mut self, world: &World, decisions: &mut Vec<Decision>) {
+        let front = world.front_base().center;
+        let is_near = |unit: &Unit, reach| {
+            world
+                .ground_distance(unit.position, front)
+                .is_some_and(|walk| walk < reach)
+        };
+        self.race = world.enemies.race();
+        (self.ground_army, self.air_army, self.approaching) = (0, 0, 0);
+        for enemy in world
+            .enemies
+            .all()
+            .iter()
+            .filter(|enemy| rules::is_soldier(enemy.unit.kind))
+        {
+            let value = rules::value(enemy.unit.kind);
+            if enemy.unit.layer() == Layer::Air {
+                self.air_army += value;
+            } else {
+                self.ground_army += value;
+                let is_fresh = world.frame - enemy.last_seen < 480;
+                self.approaching += if is_fresh && is_near(&enemy.unit, APPROACH) {
+                    value
+                } else {
+                    0
+                };
+            }
+        }
+        let soldiers = world.own.iter().map(|unit| {
+            if unit.kind.is_building() || unit.is_completed() {
+                unit.kind
+            } else {
+                unit.build_type
+            }
+        });
+        self.own_army = soldiers
+            .filter(|&kind| rules::is_soldier(kind))
+            .map(rules::value)
+            .sum();
+
+        let mut notice = |flag: &mut bool, choice: &str, sign: &dyn Fn(&Enemy) -> bool| {
+            if !*flag && let Some(enemy) = world.enemies.all().iter().find(|enemy| sign(enemy)) {
+                *flag = true;
+                let reason = format!("saw {:?} at {:?}", enemy.unit.kind, enemy.unit.position);
+                decisions.push(Decision {
+                    squad: None,
+                    choice: choice.into(),
+                    reason,
+                });
+            }
+        };
+        self.is_rushed &= world.frame.0 < RUSH_WINDOW + 1000;
+        notice(&mut self.is_rushed, "defend a rush", &|enemy| {
+            let unit = &enemy.unit;
+            world.frame.0 < RUSH_WINDOW
+                && match unit.kind {
+                    UnitType::Zerg_Spawning_Pool => enemy.ready_at.0 < EARLY_POOL,
+                    UnitType::Zerg_Zergling => world.frame.0 < 2900,
+                    kind if kind.is_building() => !kind.is_refinery() && is_near(unit, 1200),
+                    kind => {
+                        rules::is_soldier(kind) && world.frame.0 < 3300 && is_near(unit, APPROACH)
+                    }
+                }
+        });
+        notice(&mut self.expects_air, "prepare for air", &|enemy| {
+            means_air(enemy.unit.kind)
+        });
+        notice(&mut self.expects_cloak, "prepare for cloak", &|enemy| {
+            means_cloak(enemy.unit.kind)
+        });
+
+        let mut buildings = world
+            .enemies
+            .located()
+            .filter(|enemy| enemy.unit.kind.is_building());
+        let reachable = buildings
+            .any(|enemy| enemy.unit.layer() == Layer::Ground && is_near(&enemy.unit, i32::MAX));
+        self.needs_flyers =
+            !reachable && world.frame.0 > 7200 && world.bases.enemy_main().is_some();
+        self.scout_is_done |= self.ground_army > 0
+            || world
+                .bases
+                .enemy_main()
+                .is_some_and(|main| main.is_enemys() && world.frame.0 > 3600);
+    }
+
+    pub(super) fn wants_scout(&self, world: &World, census: &Census, opening: &Opening) -> bool {
+        let drones = census.started(UnitType::Zerg_Drone);
+        let has_buildings = world
+            .own
+            .iter()
+            .filter(|unit| unit.kind.is_building())
+            .count()
+            > 1;
+        !self.scout_is_done
+            && opening
+                .scout_at
+                .is_some_and(|at| has_buildings && (drones >= at || world.frame.0 > 2400))
+    }
+}
+
+fn means_air(kind: UnitType) -> bool {
+    use UnitType as U;
+    matches!(kind, U::Zerg_Spire | U::Protoss_Stargate)
+        || (kind.is_flyer() && rules::is_soldier(kind))
+}
+
+fn means_cloak(kind: UnitType) -> bool {
+    use UnitType as U;
+    matches!(
+        kind,
+        U::Protoss_Dark_Templar
+            | U::Protoss_Templar_Archives
+            | U::Protoss_Arbiter
+            | U::Zerg_Lurker
+            | U::Zerg_Lurker_Egg
+            | U::Terran_Wraith
+            | U::Terran_Vulture_Spider_Mine
+    )
+}

@@ -1,0 +1,118 @@
+//! Chooses the opening, and then decides what the economy should make.
+
+mod composition;
+mod defences;
+mod growth;
+mod intel;
+mod learning;
+mod openings;
+
+use intel::Intel;
+use openings::{Opening, Step};
+use rsbwapi::UnitType;
+
+use crate::config::StrategyConfig;
+use crate::economy::{Census, Plan, Wish};
+use crate::world::{Decision, World};
+
+/// What each part of the strategy looks at.
+#[derive(Clone, Copy)]
+struct Outlook<'a> {
+    world: &'a World,
+    census: &'a Census,
+    intel: &'a Intel,
+    config: &'a StrategyConfig,
+    opening: &'static Opening,
+}
+
+#[derive(Debug)]
+pub struct Strategy {
+    opening: &'static Opening,
+    /// Why this opening, until that has been recorded.
+    announcement: Option<Decision>,
+    /// The steps still to come.
+    steps: &'static [Step],
+    intel: Intel,
+    plan: Plan,
+}
+
+impl Strategy {
+    pub fn new(world: &World, config: &StrategyConfig) -> Self {
+        let (opening, reason) = learning::choose(&world.setup, &config.opening);
+        let announcement = Some(Decision {
+            squad: None,
+            choice: format!("open with {}", opening.name),
+            reason,
+        });
+        Self {
+            opening,
+            announcement,
+            steps: opening.steps,
+            intel: Intel::default(),
+            plan: Plan::default(),
+        }
+    }
+
+    pub fn opening(&self) -> &'static str {
+        self.opening.name
+    }
+
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    pub fn update(
+        &mut self,
+        world: &World,
+        census: &Census,
+        config: &StrategyConfig,
+        decisions: &mut Vec<Decision>,
+    ) {
+        decisions.extend(self.announcement.take());
+        self.intel.update(world, decisions);
+        self.advance_opening(world, census, decisions);
+        let outlook = Outlook {
+            world,
+            census,
+            intel: &self.intel,
+            config,
+            opening: self.opening,
+        };
+        let wishes = &mut self.plan.wishes;
+        wishes.clear();
+        let in_opening = !self.steps.is_empty();
+        wishes.push(Wish::Have(UnitType::Zerg_Drone, 3));
+        growth::supply(outlook, in_opening, wishes);
+        defences::wish(outlook, wishes);
+        if in_opening {
+            wishes.extend(self.steps.iter().map(|step| step.wish));
+        } else {
+            growth::wish(outlook, wishes);
+        }
+        self.plan.gas_workers = growth::gas_workers(outlook, in_opening, self.plan.gas_workers);
+        self.plan.scout = self.intel.wants_scout(world, census, self.opening);
+    }
+
+    /// A step stays done: the drone that became a pool is not replaced unless a later step says so.
+    fn advance_opening(&mut self, world: &World, census: &Census, decisions: &mut Vec<Decision>) {
+        while let [step, rest @ ..] = self.steps
+            && step.is_done(world, census)
+        {
+            self.steps = rest;
+        }
+        let reason = if self.intel.is_rushed && !self.opening.survives_rush {
+            "it would not survive the rush"
+        } else if world.frame.0 > openings::LONGEST_OPENING {
+            "it has fallen too far behind"
+        } else {
+            return;
+        };
+        if !std::mem::take(&mut self.steps).is_empty() {
+            decisions.push(Decision {
+                squad: None,
+                choice: "leave the opening".into(),
+                reason: reason.into(),
+            });
+        }
+    }
+}

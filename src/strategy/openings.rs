@@ -1,0 +1,141 @@
+//! The openings, as data.
+
+use crate::world::Kind::{
+    Zerg_Drone, Zerg_Extractor, Zerg_Hatchery, Zerg_Hydralisk_Den, Zerg_Lair, Zerg_Overlord,
+    Zerg_Spawning_Pool, Zerg_Zergling,
+};
+use rsbwapi::UnitType;
+use rsbwapi::{Race, UpgradeType};
+
+use crate::economy::{Census, Wish};
+use crate::world::World;
+
+/// An opening that is not over by this frame is abandoned.
+pub(super) const LONGEST_OPENING: i32 = 6500;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Tech {
+    Mutalisks,
+    Hydralisks,
+}
+
+#[derive(Debug)]
+pub(super) struct Opening {
+    pub name: &'static str,
+    /// The win rate in percent that is assumed against Zerg, Terran, Protoss and Random.
+    priors: [i32; 4],
+    pub steps: &'static [Step],
+    /// What follows the zerglings.
+    pub tech: Tech,
+    /// Until this frame every larva after the opening becomes a zergling.
+    pub flood_until: i32,
+    /// Its pool is early enough for the steps to go on under an early attack.
+    pub survives_rush: bool,
+    /// The number of drones at which one goes to scout.
+    pub scout_at: Option<i32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Step {
+    pub wish: Wish,
+}
+
+const fn have(kind: UnitType, count: i32) -> Step {
+    Step {
+        wish: Wish::Have(kind, count),
+    }
+}
+
+const fn drones(count: i32) -> Step {
+    have(Zerg_Drone, count)
+}
+
+const fn zerglings(count: i32) -> Step {
+    have(Zerg_Zergling, count)
+}
+
+const OVERLORD: Step = have(Zerg_Overlord, 2);
+const THIRD_OVERLORD: Step = have(Zerg_Overlord, 3);
+const POOL: Step = have(Zerg_Spawning_Pool, 1);
+const GAS: Step = have(Zerg_Extractor, 1);
+const LAIR: Step = have(Zerg_Lair, 1);
+const NATURAL: Step = Step {
+    wish: Wish::Bases(2),
+};
+const SPEED: Step = Step {
+    wish: Wish::Upgrade(UpgradeType::Metabolic_Boost, 1),
+};
+
+#[rustfmt::skip]
+pub(super) const OPENINGS: &[Opening] = &[
+    Opening {
+        name: "9-pool-speed",
+        priors: [60, 45, 45, 60],
+        steps: &[drones(9), POOL, drones(9), GAS, OVERLORD, drones(9), zerglings(6), SPEED, zerglings(10)],
+        tech: Tech::Mutalisks, flood_until: 0, survives_rush: true, scout_at: None,
+    },
+    Opening {
+        name: "5-pool",
+        priors: [30, 35, 35, 30],
+        steps: &[drones(5), POOL, drones(6), zerglings(6), OVERLORD, zerglings(12)],
+        tech: Tech::Mutalisks, flood_until: 4500, survives_rush: true, scout_at: Some(6),
+    },
+    Opening {
+        name: "overpool",
+        priors: [45, 45, 55, 50],
+        steps: &[drones(9), OVERLORD, POOL, drones(11), NATURAL, zerglings(4), drones(13), GAS, drones(14)],
+        tech: Tech::Hydralisks, flood_until: 0, survives_rush: true, scout_at: Some(10),
+    },
+    Opening {
+        name: "3-hatch-zergling",
+        priors: [35, 40, 50, 40],
+        steps: &[
+            drones(9), OVERLORD, POOL, drones(11), NATURAL, zerglings(6), drones(12), GAS, drones(13),
+            have(Zerg_Hatchery, 3), SPEED, drones(14),
+        ],
+        tech: Tech::Hydralisks, flood_until: 8000, survives_rush: true, scout_at: Some(10),
+    },
+    Opening {
+        name: "12-hatch-mutalisk",
+        priors: [30, 60, 40, 35],
+        steps: &[
+            drones(9), OVERLORD, drones(12), NATURAL, POOL, drones(12), GAS, drones(14), zerglings(2), LAIR,
+            THIRD_OVERLORD, drones(17),
+        ],
+        tech: Tech::Mutalisks, flood_until: 0, survives_rush: false, scout_at: Some(10),
+    },
+    Opening {
+        name: "12-hatch-hydralisk",
+        priors: [20, 50, 50, 35],
+        steps: &[
+            drones(9), OVERLORD, drones(12), NATURAL, POOL, drones(14), GAS, zerglings(4), drones(15),
+            THIRD_OVERLORD, have(Zerg_Hydralisk_Den, 1), drones(18),
+        ],
+        tech: Tech::Hydralisks, flood_until: 0, survives_rush: false, scout_at: Some(10),
+    },
+];
+
+impl Opening {
+    pub(super) fn prior(&self, enemy: Race) -> i32 {
+        match enemy {
+            Race::Zerg => self.priors[0],
+            Race::Terran => self.priors[1],
+            Race::Protoss => self.priors[2],
+            _ => self.priors[3],
+        }
+    }
+}
+
+impl Step {
+    pub(super) fn is_done(self, world: &World, census: &Census) -> bool {
+        let (done, begun) = (&world.holdings.upgrades, &world.holdings.in_progress);
+        match self.wish {
+            Wish::Have(kind, count) | Wish::Colonies(kind, _, count) => {
+                census.started(kind) >= count
+            }
+            Wish::Bases(count) => world.bases.ours().count() as i32 >= count,
+            Wish::Upgrade(upgrade, level) => done.level(upgrade) + begun.level(upgrade) >= level,
+            Wish::Research(tech) => done.knows(tech) || begun.knows(tech),
+        }
+    }
+}
