@@ -27,6 +27,9 @@ struct Cli {
 enum Command {
     /// Connect to BWAPI and play (the default)
     Play(client::Args),
+    /// Play one game or drill in the built-in arena
+    #[cfg(feature = "lab")]
+    Practice(crate::lab::practice::Args),
     /// Analyse a map's terrain: areas, chokepoints and bases
     #[cfg(feature = "lab")]
     Map(crate::lab::map::Args),
@@ -84,6 +87,8 @@ fn execute(cli: Cli) -> anyhow::Result<Report> {
         overrides: cli.overrides,
     };
     match command {
+        #[cfg(feature = "lab")]
+        Command::Practice(args) => crate::lab::practice::run(&args, &invocation),
         #[cfg(feature = "lab")]
         Command::Map(args) => crate::lab::map::run(&args, &invocation),
         #[cfg(all(feature = "lab", target_os = "linux"))]

@@ -5,6 +5,7 @@ pub mod map;
 pub mod maps;
 #[cfg(target_os = "linux")]
 pub mod matches;
+pub mod practice;
 
 /// A failure that still has results to print.
 #[derive(Debug, thiserror::Error)]

@@ -1,5 +1,6 @@
 //! `skitter bench`: speed, measured against a baseline in the same run.
 
+mod arena;
 mod threat;
 
 use clap::Subcommand;
@@ -14,12 +15,15 @@ pub struct Args {
 
 #[derive(Debug, Subcommand)]
 enum Subject {
+    /// The practice engine alone, with no bot
+    Arena(arena::Args),
     /// One frame's update of the threat map, with every unit moving
     Threat(threat::Args),
 }
 
 pub fn run(args: &Args, invocation: &Invocation) -> anyhow::Result<Report> {
     match &args.subject {
+        Subject::Arena(args) => arena::run(args),
         Subject::Threat(args) => threat::run(args, invocation),
     }
 }

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use bwapi_wrapper::prelude::{Position, TilePosition, UnitType};
 
+use crate::geometry::Rect;
 use crate::input::{self, InputError};
 
 /// BWAPI's grids hold no more build tiles than this on a side.
@@ -66,6 +67,22 @@ impl Map {
     /// Reads BWAPI's `GameData` at frame 0, zlib-compressed; `file` names it in errors.
     pub fn from_snapshot(file: &str, compressed: &[u8]) -> Result<Self, InputError> {
         snapshot::read(compressed).map_err(|cause| InputError::new(file, None, cause))
+    }
+
+    /// Every pixel of the map.
+    pub fn bounds(&self) -> Rect {
+        Rect {
+            left: 0,
+            top: 0,
+            right: self.width * 32 - 1,
+            bottom: self.height * 32 - 1,
+        }
+    }
+
+    /// 0, 1 or 2 for low, high and very high ground.
+    pub fn level(&self, at: Position) -> u8 {
+        self.tile_index(at.to_tile_position())
+            .map_or(0, |index| self.ground_height[index] / 2)
     }
 
     /// False outside the map.
