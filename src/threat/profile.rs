@@ -195,8 +195,11 @@ fn with_splash(mut direct: Stamp, radius: i32) -> Vec<Stamp> {
         neighbour.dimension_up().max(neighbour.dimension_down()) + 1,
     );
     let reach = direct.max_range + to_center + radius;
+    // Inside the minimum range it is our far edge that is nearest to the blast.
+    let inward = radius + approx_length(neighbour.width(), neighbour.height())
+        - (neighbour.dimension_up().min(neighbour.dimension_right()) + 1);
     let splash = Stamp {
-        min_range: (direct.min_range - radius).max(0),
+        min_range: (direct.min_range - inward).max(0),
         // By the game's rule two legs of a trip can be shorter than the straight line.
         max_range: reach + reach / 32,
         damage: direct.damage / 2,

@@ -61,7 +61,7 @@ fn work_stays_close_to_the_budget() {
     let mut scene = army(128, 400);
     scene.run(1);
     march(&mut scene);
-    let work = scene.threat.update(&scene.world, &HOME, 5000);
+    let work = scene.threat.update(&scene.world, &[], 5000);
     assert!(
         scene.threat.is_behind() && (5000..6500).contains(&work),
         "{work}"

@@ -261,9 +261,7 @@ fn no_pixel_that_a_shot_at_a_neighbour_splashes_reads_as_safe() {
         };
         let radius = attack.weapon.outer_splash_radius();
         // A lurker's line is not aimed at a point, and a scarab's blast is counted with its reaver.
-        let is_counted_apart = attack.weapon == rsbwapi::WeaponType::Subterranean_Spines
-            && kind == Kind::Zerg_Lurker
-            || kind == Kind::Protoss_Scarab;
+        let is_counted_apart = matches!(kind, Kind::Zerg_Lurker | Kind::Protoss_Scarab);
         if radius == 0 || is_counted_apart {
             continue;
         }
