@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::posture::Posture;
 use super::template::Template;
-use super::{Field, Stamp, profile};
+use super::{Field, Stamp, plane, profile};
 use crate::config::ThreatConfig;
 use crate::world::{World, rules};
 
@@ -41,10 +41,20 @@ pub struct Catalog {
     templates: FxHashMap<(Stamp, bool), Arc<Template>>,
     /// The enemy's levels in all, and our reference units' armour.
     upgrades: (i32, [i32; 2]),
+    /// Of the planes that the templates are for.
+    stride: usize,
     work: u32,
 }
 
 impl Catalog {
+    /// For a map this many walk cells wide.
+    pub fn new(width: i32) -> Self {
+        Self {
+            stride: plane::stride(width),
+            ..Self::default()
+        }
+    }
+
     pub fn get(&self, id: ProfileId) -> &Profile {
         &self.profiles[id.0 as usize]
     }
@@ -110,7 +120,7 @@ impl Catalog {
         let template = self.templates.entry((geometry, moves)).or_insert_with(|| {
             let shape = stamp.shape();
             self.work += shape.runs().len() as u32 * if moves { 60 } else { 8 };
-            Arc::new(Template::new(shape, moves))
+            Arc::new(Template::new(shape, moves, self.stride))
         });
         Arc::clone(template)
     }

@@ -48,7 +48,7 @@ impl ThreatMap {
         Self {
             config: config.clone(),
             layers: Layers::new(width * 4, height * 4, revision),
-            catalog: Catalog::default(),
+            catalog: Catalog::new(width * 4),
             sources: Vec::new(),
             spare: Vec::new(),
             queue: Queue::new(width, height),

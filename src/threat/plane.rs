@@ -9,6 +9,11 @@ pub const REGION: i32 = 64;
 /// Without a cache line of padding, a column's cells would all fall into a few cache sets.
 const ROW_PADDING: usize = 16;
 
+/// How many cells apart the rows of a plane this wide are.
+pub fn stride(width: i32) -> usize {
+    (width as usize).next_multiple_of(64) + ROW_PADDING
+}
+
 /// A moment in a threat map's history. The default is before every change.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Revision(Frame, u32);
@@ -38,7 +43,7 @@ impl Plane {
     /// The size is in walk cells.
     pub fn new(width: i32, height: i32, now: Revision) -> Self {
         let covered = BitGrid::new(width, height);
-        let stride = covered.words_per_row() * 64 + ROW_PADDING;
+        let stride = stride(width);
         let region_rows = (height as usize).div_ceil(REGION as usize);
         Self {
             stride,
@@ -115,17 +120,17 @@ impl Plane {
     /// A cell that ends at `flips_at` has just become zero, or just stopped being zero.
     fn add_cells(&mut self, offsets: &[Offset], origin: Walk, amount: i32, flips_at: i32) {
         let (width, height) = (self.covered.width() as u32, self.covered.height() as u32);
-        let (stride, words_per_row) = (self.stride, self.covered.words_per_row());
+        let words_per_row = self.covered.words_per_row();
+        let start = origin.y * self.stride as i32 + origin.x;
         let (cells, words) = (self.cells.as_mut_slice(), self.covered.words_mut());
-        for &[dx, dy] in offsets {
-            let x = (origin.x + i32::from(dx)) as u32;
-            let y = (origin.y + i32::from(dy)) as u32;
+        for offset in offsets {
+            let x = (origin.x + i32::from(offset.x)) as u32;
+            let y = (origin.y + i32::from(offset.y)) as u32;
             if x < width && y < height {
-                let (x, y) = (x as usize, y as usize);
-                let cell = &mut cells[y * stride + x];
+                let cell = &mut cells[(start + offset.index) as u32 as usize];
                 *cell += amount;
                 if *cell == flips_at {
-                    words[y * words_per_row + x / 64] ^= 1 << (x % 64);
+                    words[y as usize * words_per_row + x as usize / 64] ^= 1 << (x % 64);
                 }
             }
         }
@@ -144,7 +149,7 @@ impl Plane {
     }
 }
 
-/// Paints one row's cells from `left` up to `right`, eight at a time, and refreshes their bits.
+/// Paints one row's cells from `left` up to `right`, and refreshes their bits.
 #[inline]
 fn paint_run(cells: &mut [i32], words: &mut [u64], left: usize, right: usize, amount: i32) {
     for cell in &mut cells[left..right] {

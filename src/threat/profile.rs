@@ -158,7 +158,10 @@ impl Armed<'_> {
             attack.max_range,
             damage,
         );
-        direct.min_range = attack.min_range;
+        // What can move can also step back.
+        if self.center != WHOLE_CELL {
+            direct.min_range = attack.min_range;
+        }
         let mut splash = attack.weapon.outer_splash_radius();
         match self.kind {
             // The whole line does full damage.

@@ -3,7 +3,13 @@
 use crate::grid::{SpanMap, Walk};
 
 /// A cell relative to a template's origin.
-pub type Offset = [i16; 2];
+#[derive(Clone, Copy, Debug)]
+pub struct Offset {
+    /// In a plane's array. Working it out for each cell makes sliding over twice as slow.
+    pub index: i32,
+    pub x: i16,
+    pub y: i16,
+}
 
 #[derive(Debug)]
 pub struct Template {
@@ -21,7 +27,8 @@ fn slot(step: Walk) -> usize {
 }
 
 impl Template {
-    pub fn new(shape: SpanMap, moves: bool) -> Self {
+    /// For planes whose rows are `stride` cells apart.
+    pub fn new(shape: SpanMap, moves: bool, stride: usize) -> Self {
         let (mut first, mut last, mut area) = (Walk::default(), Walk::default(), 0);
         for run in shape.runs() {
             first = Walk::new(first.x.min(run.left), first.y.min(run.y));
@@ -33,7 +40,12 @@ impl Template {
         for step in steps.filter(|_| moves) {
             let mut rim = shape.clone();
             rim.carve_shifted(&shape, step);
-            rims[slot(step)] = rim.cells().map(|at| [at.x as i16, at.y as i16]).collect();
+            let offset = |at: Walk| Offset {
+                index: at.y * stride as i32 + at.x,
+                x: at.x as i16,
+                y: at.y as i16,
+            };
+            rims[slot(step)] = rim.cells().map(offset).collect();
         }
         Self {
             shape,

@@ -2,7 +2,7 @@
 
 use rsbwapi::UnitType;
 
-use super::{Enemy, Flags, Observation, Side, Unit};
+use super::{Enemy, Flags, MapData, Observation, Side, Unit};
 
 /// A bunker is shown empty by this many frames with a target in range and no harm done.
 pub(super) const PROOF_FRAMES: i32 = 48;
@@ -23,7 +23,7 @@ pub(super) struct BunkerWatch {
 
 impl BunkerWatch {
     /// Keeps each bunker's `held_fire`.
-    pub fn update(&mut self, enemies: &mut [Enemy], seen: &Observation) {
+    pub fn update(&mut self, enemies: &mut [Enemy], seen: &Observation, map: &MapData) {
         let own = || seen.units.iter().filter(|unit| unit.side == Side::Own);
         let mut any_in_sight = false;
         for index in 0..enemies.len() {
@@ -45,7 +45,7 @@ impl BunkerWatch {
                 enemies[index].held_fire = 0;
             } else if bunker.visible
                 && bunker.unit.is_completed()
-                && own().any(|unit| within(unit, BAIT_RANGE) && is_bait(unit))
+                && own().any(|unit| within(unit, BAIT_RANGE) && is_bait(unit, &bunker.unit, map))
             {
                 enemies[index].held_fire += 1;
             }
@@ -65,6 +65,11 @@ fn is_hurt_since(before: &Unit, seen: &Observation) -> bool {
     }
 }
 
-fn is_bait(unit: &Unit) -> bool {
-    unit.kind.can_move() && !unit.flags.intersects(Flags::BURROWED | Flags::INVINCIBLE)
+/// Whether marines in the bunker would see the unit and shoot at it.
+fn is_bait(unit: &Unit, bunker: &Unit, map: &MapData) -> bool {
+    let level = |unit: &Unit| map.ground_height.get(unit.position.tile()).unwrap_or(0) / 2;
+    // The bunker sees no ground above its own, nor what flies over it.
+    level(unit) <= level(bunker)
+        && unit.kind.can_move()
+        && !unit.flags.intersects(Flags::BURROWED | Flags::INVINCIBLE)
 }

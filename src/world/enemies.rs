@@ -4,7 +4,7 @@ use rsbwapi::{Order, Race, UnitType};
 
 use super::bunkers::{BunkerWatch, PROOF_FRAMES};
 use super::hazards::{Hazard, Hazards};
-use super::{Flags, Observation, PlayerId, Side, Unit, UnitId, Upgrades, rules};
+use super::{Flags, MapData, Observation, PlayerId, Side, Unit, UnitId, Upgrades, rules};
 use crate::grid::{Frame, Pixel};
 
 /// A worker is a combatant for this long after it attacks.
@@ -91,7 +91,7 @@ impl Enemies {
         self.known.binary_search_by_key(&id, |enemy| enemy.unit.id)
     }
 
-    pub(super) fn update(&mut self, seen: &Observation) {
+    pub(super) fn update(&mut self, seen: &Observation, map: &MapData) {
         self.learn_players(seen);
         for unit in &seen.units {
             match (unit.side, self.slot(unit.id)) {
@@ -110,7 +110,7 @@ impl Enemies {
             !seen.destroyed.contains(&enemy.unit.id) && (enemy.located || enemy.can_leave())
         });
         self.hazards.update(seen);
-        self.bunkers.update(&mut self.known, seen);
+        self.bunkers.update(&mut self.known, seen, map);
     }
 
     fn learn_players(&mut self, seen: &Observation) {

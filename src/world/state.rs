@@ -64,7 +64,7 @@ impl World {
         self.own.clear();
         self.own
             .extend(seen.units.iter().filter(|unit| unit.side == Side::Own));
-        self.enemies.update(seen);
+        self.enemies.update(seen, &self.setup.map);
         self.neutrals.update(seen);
         self.bullets.clone_from(&seen.bullets);
         self.visible.copy_from(&seen.visible);

@@ -3,7 +3,7 @@
 mod army;
 mod cellwise;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use cpu_time::{ProcessTime, ThreadTime};
 use serde::Serialize;
@@ -15,8 +15,15 @@ use crate::threat::ThreatMap;
 use army::Army;
 use cellwise::Cellwise;
 
-const FRAMES: usize = 96;
-const ROUNDS: usize = 5;
+/// On a busy machine, real time would count against the slower side: it is interrupted more often.
+#[cfg(unix)]
+type Stopwatch = ThreadTime;
+/// Windows counts a thread's CPU time in ticks of 15 ms.
+#[cfg(not(unix))]
+type Stopwatch = std::time::Instant;
+
+const FRAMES: usize = 64;
+const ROUNDS: usize = 4;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -31,6 +38,8 @@ struct Results {
     units: u16,
     update_us: f64,
     cellwise_us: f64,
+    /// `update_us` when other work has filled the caches since the last frame.
+    update_cold_us: f64,
     /// CPU time with `influence.thread` off.
     influence_us: f64,
     /// CPU time of both threads with it on.
@@ -41,7 +50,7 @@ struct Results {
 
 pub fn run(args: &Args, invocation: &Invocation) -> anyhow::Result<Report> {
     let config = &invocation.config;
-    let [update_us, cellwise_us] = time_threat(args.units, &config.threat)?;
+    let [update_us, cellwise_us, update_cold_us] = time_threat(args.units, &config.threat)?;
     let influence = |thread| {
         let config = InfluenceConfig {
             thread,
@@ -53,7 +62,7 @@ pub fn run(args: &Args, invocation: &Invocation) -> anyhow::Result<Report> {
     let [influence_thread_us, influence_caller_us] = influence(true);
     let text = format!(
         "{} moving units, in microseconds a frame:\n\
-         threat map    {update_us:8.1}\n\
+         threat map    {update_us:8.1}  ({update_cold_us:.1} from cold caches)\n\
          cell by cell  {cellwise_us:8.1}  ({:.1} times as long)\n\
          influence     {influence_us:8.1}\n\
          \x20 on a thread {influence_thread_us:8.1}  ({influence_caller_us:.1} on the bot's own)",
@@ -64,6 +73,7 @@ pub fn run(args: &Args, invocation: &Invocation) -> anyhow::Result<Report> {
         units: args.units,
         update_us,
         cellwise_us,
+        update_cold_us,
         influence_us,
         influence_thread_us,
         influence_caller_us,
@@ -75,36 +85,55 @@ fn per_frame_us(total: Duration) -> f64 {
     (total.as_secs_f64() * 1e7 / FRAMES as f64).round() / 10.0
 }
 
-/// The map and the baseline take turns on the same frames, so each starts with the other's data in
-/// the cache. Each frame counts with its best round, which leaves out other programs' time.
-fn time_threat(units: u16, config: &ThreatConfig) -> anyhow::Result<[f64; 2]> {
+/// The map alone, the baseline alone, and the map with the baseline run between its frames.
+///
+/// Every round plays the same frames, and each frame counts with its best time.
+fn time_threat(units: u16, config: &ThreatConfig) -> anyhow::Result<[f64; 3]> {
     let no_culling = ThreatConfig {
         far_wait_frames: 0,
         ..config.clone()
     };
-    let mut best = [[Duration::MAX; FRAMES]; 2];
-    for _ in 0..ROUNDS {
-        let mut army = Army::new(units);
-        let focus = [army.middle()];
+    let start = || {
+        let army = Army::new(units);
         let mut map = ThreatMap::new(&army.world, &no_culling);
-        map.update(&army.world, &focus, u32::MAX);
-        let mut cellwise = Cellwise::new(&army.world, &map);
-        let [ours, theirs] = &mut best;
-        for (ours, theirs) in ours.iter_mut().zip(theirs) {
+        map.update(&army.world, &[], u32::MAX);
+        (Cellwise::new(&army.world, &map), map, army)
+    };
+    let update = |map: &mut ThreatMap, army: &Army| {
+        map.update(&army.world, &[army.middle()], u32::MAX);
+    };
+    let mut best = [[Duration::MAX; FRAMES]; 3];
+    for _ in 0..ROUNDS {
+        let [alone, baseline, cold] = &mut best;
+        let (mut cellwise, mut map, mut army) = start();
+        for best in alone {
             army.march();
-            let start = Instant::now();
-            map.update(&army.world, &focus, u32::MAX);
-            let between = Instant::now();
-            cellwise.update(&army.world);
-            *theirs = between.elapsed().min(*theirs);
-            *ours = (between - start).min(*ours);
+            keep_best(best, || update(&mut map, &army));
+        }
+        army = Army::new(units);
+        for best in baseline {
+            army.march();
+            keep_best(best, || cellwise.update(&army.world));
         }
         anyhow::ensure!(
             cellwise.equals(&map),
             "the threat map and the baseline disagree"
         );
+
+        let (mut cellwise, mut map, mut army) = start();
+        for best in cold {
+            army.march();
+            cellwise.update(&army.world);
+            keep_best(best, || update(&mut map, &army));
+        }
     }
     Ok(best.map(|frames| per_frame_us(frames.iter().sum())))
+}
+
+fn keep_best(best: &mut Duration, work: impl FnOnce()) {
+    let start = Stopwatch::now();
+    work();
+    *best = start.elapsed().min(*best);
 }
 
 /// The CPU time of the process and of this thread, in the best round.

@@ -1,8 +1,9 @@
 //! What is remembered through the fog.
 
 use rsbwapi::{Order, UnitType as Kind};
+use skitter::config::Config;
 use skitter::threat::Sources;
-use skitter::world::{Flags, Layer, Side, UnitId};
+use skitter::world::{Flags, Layer, MapData, Side, UnitId};
 
 use super::scene::{MIDDLE, SOURCES, Scene};
 
@@ -186,5 +187,16 @@ fn bunker_is_full_again_after_a_while_out_of_sight() {
     let (mut scene, bunker, _) = empty_bunker();
     scene.hide(bunker);
     scene.run(73);
+    assert!(scene.ground_at(100) > 0);
+}
+
+#[test]
+fn bunker_that_cannot_see_up_a_cliff_is_not_shown_empty() {
+    let (mut map, above) = (MapData::open_field(64, 64), MIDDLE.offset(150, 0));
+    map.ground_height.set(above.tile(), 2);
+    let mut scene = Scene::on(map, Config::default().threat);
+    scene.add(Kind::Terran_Bunker, Side::Enemy, MIDDLE);
+    scene.add(Kind::Zerg_Zergling, Side::Own, above);
+    scene.run(100);
     assert!(scene.ground_at(100) > 0);
 }
