@@ -165,7 +165,10 @@ impl Parts {
                 }
             }
             Job::Routes => self.navigator.work(&self.world, &self.threats, work),
-            Job::Influence => Progress::Done,
+            Job::Influence => {
+                work.spend(self.influence.paint_ahead(work.left()));
+                Progress::Done
+            }
         }
     }
 

@@ -10,12 +10,18 @@ use crate::config::InfluenceConfig;
 use crate::grid::{Frame, Grid, Tile};
 use crate::world::{Side, World};
 
+/// The mean cost of painting one emitter, in the scheduler's units of about 10 ns.
+const EMITTER_WORK: u32 = 60;
+
 #[derive(Debug)]
 pub struct Influence {
     config: InfluenceConfig,
     pub(super) brush: Arc<Brush>,
     pub(super) current: Canvas,
     refresher: Refresher,
+    /// How many emitters of the next refresh are left, and how many make one frame's share.
+    unpainted: usize,
+    share: usize,
     swapped_at: Frame,
     trails: Grid<i32, 32>,
     deaths: Grid<i32, 32>,
@@ -29,6 +35,8 @@ impl Influence {
             config: config.clone(),
             current: Canvas::new(&brush),
             refresher: Refresher::new(&brush, config.thread),
+            unpainted: 0,
+            share: 0,
             swapped_at: world.frame,
             trails: brush.blank_layer(),
             deaths: brush.blank_layer(),
@@ -48,8 +56,6 @@ impl Influence {
                 *trail = (*trail - elapsed).max(0);
             }
         }
-        self.refresher
-            .advance(&self.brush, self.config.refresh_frames);
         for enemy in world.enemies.visible() {
             if !enemy.is_entrenched() && !enemy.unit.kind.is_worker() {
                 self.trails
@@ -60,6 +66,22 @@ impl Influence {
         for death in lost.filter_map(|unit| Emitter::death(unit, &self.brush.terrain)) {
             self.brush.paint(&death, &mut self.deaths);
         }
+    }
+
+    /// Paints this frame's share of the next refresh, or what fits `budget`. Returns the work done.
+    ///
+    /// What is left on the frame of the swap is painted then. The same work is reported when the
+    /// thread does it, since other jobs' budgets, and so play, would differ otherwise.
+    pub fn paint_ahead(&mut self, budget: u32) -> u32 {
+        let count = self
+            .share
+            .min(self.unpainted)
+            .min((budget / EMITTER_WORK) as usize);
+        self.unpainted -= count;
+        if count > 0 {
+            self.refresher.advance(&self.brush, count);
+        }
+        count as u32 * EMITTER_WORK
     }
 
     /// Zero off the map.
@@ -89,6 +111,8 @@ impl Influence {
             &self.brush.terrain,
             &self.config,
         );
+        self.unpainted = canvas.emitters.len();
+        self.share = self.unpainted.div_ceil(self.config.refresh_frames as usize);
         self.refresher.start(canvas);
     }
 }

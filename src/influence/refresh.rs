@@ -90,10 +90,10 @@ impl Refresher {
         }
     }
 
-    /// Does one frame's share of a refresh that takes `frames`.
-    pub fn advance(&mut self, brush: &Brush, frames: i32) {
+    /// Paints `count` more emitters, unless the thread is doing so.
+    pub fn advance(&mut self, brush: &Brush, count: usize) {
         if let Self::Inline(canvas) = self {
-            canvas.paint(brush, canvas.emitters.len().div_ceil(frames as usize));
+            canvas.paint(brush, count);
         }
     }
 

@@ -3,6 +3,7 @@
 mod army;
 mod cellwise;
 
+use std::hint::black_box;
 use std::time::Duration;
 
 use cpu_time::{ProcessTime, ThreadTime};
@@ -12,6 +13,7 @@ use crate::config::{InfluenceConfig, ThreatConfig};
 use crate::influence::Influence;
 use crate::invocation::{Invocation, Report};
 use crate::threat::ThreatMap;
+use crate::world::Layer;
 use army::Army;
 use cellwise::Cellwise;
 
@@ -46,6 +48,8 @@ struct Results {
     influence_thread_us: f64,
     /// The share of that on the bot's own thread.
     influence_caller_us: f64,
+    /// For one of the five questions that squads ask, on average.
+    workmap_us: f64,
 }
 
 pub fn run(args: &Args, invocation: &Invocation) -> anyhow::Result<Report> {
@@ -60,12 +64,14 @@ pub fn run(args: &Args, invocation: &Invocation) -> anyhow::Result<Report> {
     };
     let [influence_us, _] = influence(false);
     let [influence_thread_us, influence_caller_us] = influence(true);
+    let workmap_us = time_workmaps(args.units, &config.influence);
     let text = format!(
         "{} moving units, in microseconds a frame:\n\
          threat map    {update_us:8.1}  ({update_cold_us:.1} from cold caches)\n\
          cell by cell  {cellwise_us:8.1}  ({:.1} times as long)\n\
          influence     {influence_us:8.1}\n\
-         \x20 on a thread {influence_thread_us:8.1}  ({influence_caller_us:.1} on the bot's own)",
+         \x20 on a thread {influence_thread_us:8.1}  ({influence_caller_us:.1} on the bot's own)\n\
+         one workmap   {workmap_us:8.1}",
         args.units,
         cellwise_us / update_us,
     );
@@ -77,6 +83,7 @@ pub fn run(args: &Args, invocation: &Invocation) -> anyhow::Result<Report> {
         influence_us,
         influence_thread_us,
         influence_caller_us,
+        workmap_us,
     };
     Report::new(&results, text)
 }
@@ -130,6 +137,38 @@ fn time_threat(units: u16, config: &ThreatConfig) -> anyhow::Result<[f64; 3]> {
     Ok(best.map(|frames| per_frame_us(frames.iter().sum())))
 }
 
+/// Asks each question once a frame, at the place of one unit after another.
+fn time_workmaps(units: u16, config: &InfluenceConfig) -> f64 {
+    let army = Army::new(units);
+    let influence = Influence::new(&army.world, config);
+    let mut best = Duration::MAX;
+    for _ in 0..ROUNDS {
+        keep_best(&mut best, || {
+            for enemy in army
+                .world
+                .enemies
+                .all()
+                .iter()
+                .cycle()
+                .step_by(7)
+                .take(FRAMES)
+            {
+                let at = enemy.unit.position;
+                black_box([
+                    influence.flee(at, Layer::Ground),
+                    influence.spread_out(&enemy.unit),
+                ]);
+                black_box([
+                    influence.defend(at),
+                    influence.front_line(at),
+                    influence.densest_workers(at),
+                ]);
+            }
+        });
+    }
+    per_frame_us(best / 5)
+}
+
 fn keep_best(best: &mut Duration, work: impl FnOnce()) {
     let start = Stopwatch::now();
     work();
@@ -150,6 +189,7 @@ fn time_influence(units: u16, config: &InfluenceConfig) -> [f64; 2] {
         let (process, thread) = (ProcessTime::now(), ThreadTime::now());
         for world in &worlds[1..] {
             influence.update(world);
+            influence.paint_ahead(u32::MAX);
         }
         [process.elapsed(), thread.elapsed()]
     };

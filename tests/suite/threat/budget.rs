@@ -124,6 +124,7 @@ fn steady_frame_allocates_nothing() {
         let allocations = allocation_counter::measure(|| {
             assert!(threat.update(world, &HOME, u32::MAX) > 0);
             influence.update(world);
+            assert!(influence.paint_ahead(u32::MAX) > 0);
             std::hint::black_box(
                 threat
                     .attackers(Layer::Ground, Sources::Both, MIDDLE.walk())

@@ -102,9 +102,11 @@ fn layers_are_the_same_in_every_frame_with_the_thread_on_or_off() {
         }
         scene.observe();
         scene.kill(scene.seen.units[0].id);
-        for influence in &mut both {
+        let [inline, threaded] = both.each_mut().map(|influence| {
             influence.update(&scene.world);
-        }
+            influence.paint_ahead(scene.world.frame.0 as u32 * 100)
+        });
+        assert_eq!(inline, threaded, "other jobs must be left the same budget");
         assert!(
             HEATS
                 .iter()
