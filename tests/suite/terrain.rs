@@ -132,6 +132,43 @@ fn altitudes_equal_bwems() {
     assert!(all_equal * 1000 >= all * 999);
 }
 
+#[test]
+fn distance_from_a_main_to_each_base_is_near_a_search_over_cells() {
+    if references().is_none() {
+        return;
+    }
+    let mut percents = Vec::new();
+    for (_, map) in SSCAIT.values() {
+        let main = map.bases()[0].center().to_walk();
+        // In hundredths of a pixel.
+        let exact = pathfinding::prelude::dijkstra_all(&main, |&at: &WalkPosition| {
+            let step = move |i: i32| {
+                (
+                    WalkPosition::new(at.x + i % 3 - 1, at.y + i / 3 - 1),
+                    if i % 2 == 0 { 1131 } else { 800 },
+                )
+            };
+            (0..9)
+                .map(step)
+                .filter(|&(to, _)| map.area_at(to).is_some())
+        });
+        for base in &map.bases()[1..] {
+            let to = base.center().to_walk();
+            let estimate = map.ground_distance(main, to);
+            assert_eq!(estimate.is_some(), exact.contains_key(&to));
+            percents.extend(estimate.map(|pixels| pixels * 10_000 / exact[&to].1));
+        }
+    }
+    percents.sort_unstable();
+    let [least, median, most] =
+        [0, percents.len() / 2, percents.len() - 1].map(|rank| percents[rank]);
+    println!(
+        "{} distances: {least}% to {most}% of the search's, median {median}%",
+        percents.len()
+    );
+    assert!(least >= 90 && median <= 108 && most <= 130);
+}
+
 fn starts_are_joined(map: &Map) -> bool {
     let mut starts = map.bases().iter().filter(|base| base.is_start());
     starts.all(|base| map.is_connected(base.area(), map.bases()[0].area()))

@@ -144,8 +144,23 @@ fn flood_fill(terrain: &Terrain, map: &Map) -> Vec<Vec<WalkPosition>> {
     pieces
 }
 
-/// Returns how many pairs of separate pieces were checked.
-fn check_against_flood_fill(terrain: &Terrain, map: &Map, random: &mut Random) -> u32 {
+/// A cell of each piece that is more than a pocket.
+fn rooms(terrain: &Terrain, map: &Map) -> BTreeSet<WalkPosition> {
+    let large = flood_fill(terrain, map)
+        .into_iter()
+        .filter(|piece| piece.len() >= 400);
+    large
+        .filter_map(|piece| piece.into_iter().find(|&at| map.area_at(at).is_some()))
+        .collect()
+}
+
+/// `rooms` are those of the untouched map. Returns how many pairs of them are still apart.
+fn check_against_flood_fill(
+    terrain: &Terrain,
+    map: &Map,
+    rooms: &BTreeSet<WalkPosition>,
+    random: &mut Random,
+) -> u32 {
     let mut large = Vec::new();
     for mut piece in flood_fill(terrain, map) {
         piece.retain(|&at| map.area_at(at).is_some());
@@ -159,7 +174,7 @@ fn check_against_flood_fill(terrain: &Terrain, map: &Map, random: &mut Random) -
                 .all(|&area| map.is_connected(area, map.area_at(first).unwrap()))
         );
         assert!(map.path(random.pick(&piece), random.pick(&piece)).is_some());
-        large.extend((piece.len() >= 400).then_some(first));
+        large.extend(piece.into_iter().find(|at| rooms.contains(at)));
     }
     let pairs = large
         .iter()
@@ -181,15 +196,16 @@ fn path_exists_where_a_flood_fill_says_so_as_neutrals_fall() {
     };
     for_each_map(150, |terrain, mut map, random| {
         opened += blocked(&map);
+        let rooms = rooms(terrain, &map);
         for share in [3, 2, 1] {
-            separate += check_against_flood_fill(terrain, &map, random);
+            separate += check_against_flood_fill(terrain, &map, &rooms, random);
             for neutral in &terrain.neutrals {
                 if random.below(share) == 0 {
                     map = map.without_neutral(neutral.id);
                 }
             }
         }
-        check_against_flood_fill(terrain, &map, random);
+        check_against_flood_fill(terrain, &map, &rooms, random);
         assert_eq!(blocked(&map), 0);
     });
     assert!(
@@ -204,7 +220,7 @@ fn largest_map_agrees_with_a_flood_fill() {
         let terrain = terrain(seed, 256, 256);
         let map = Map::new(&terrain).unwrap();
         assert!(map.chokepoints().len() > 100);
-        check_against_flood_fill(&terrain, &map, &mut Random(seed));
+        check_against_flood_fill(&terrain, &map, &rooms(&terrain, &map), &mut Random(seed));
     }
 }
 
