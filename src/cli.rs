@@ -39,6 +39,9 @@ enum Command {
     /// Measure the speed of one part against a baseline
     #[cfg(feature = "lab")]
     Bench(crate::lab::bench::Args),
+    /// Write a page for a browser about a game record, a replay, or a folder of them
+    #[cfg(feature = "lab")]
+    Review(crate::lab::review::Args),
 }
 
 pub fn run() -> ExitCode {
@@ -96,5 +99,7 @@ fn execute(cli: Cli) -> anyhow::Result<Report> {
         #[cfg(feature = "lab")]
         Command::Bench(args) => crate::lab::bench::run(&args, &invocation),
         Command::Play(args) => client::run(&args, &invocation),
+        #[cfg(feature = "lab")]
+        Command::Review(args) => crate::lab::review::run(&args),
     }
 }

@@ -1,11 +1,14 @@
-//! What a MAP argument can be: a built-in name, a map file or a frame-0 snapshot.
+//! What a MAP argument can be: a built-in name, a map file, a frame-0 snapshot or a game record.
 
 use std::path::Path;
 
+use rsbwapi::{Position, TilePosition};
+use skitter_arena::map::Neutral;
 use skitter_arena::{InputError, Map, input};
 
 use crate::grid::{BitGrid, Grid, Pixel, Tile};
 use crate::invocation::BadInput;
+use crate::record::{Record, RecordError};
 use crate::world::{MapData, Side, Unit, UnitId};
 
 /// The name and the text of each map in `maps/`. The first is the default.
@@ -24,8 +27,34 @@ pub fn load_for_arena(map: impl AsRef<Path>) -> Result<Map, BadInput> {
     let map = map.as_ref();
     Ok(match built_in("map", &BUILT_IN, map)? {
         Some((name, text)) => Map::parse(&format!("{name}.toml"), text)?,
-        None => Map::load(map)?,
+        None => match Record::open(map) {
+            Ok(record) => for_arena(record.setup.map),
+            Err(RecordError::NotARecord | RecordError::Io(_)) => Map::load(map)?,
+            Err(error) => return Err(BadInput::in_file(map, error)),
+        },
     })
+}
+
+fn for_arena(map: MapData) -> Map {
+    let neutrals = map.neutrals.iter().map(|unit| Neutral {
+        kind: unit.kind,
+        position: Position::new(unit.position.x, unit.position.y),
+        resources: unit.resources,
+    });
+    let starts = map.starts.iter().map(|at| TilePosition::new(at.x, at.y));
+    let terrain = bwem_rs::Terrain::from(&map);
+    Map {
+        width: map.width(),
+        height: map.height(),
+        walkable: terrain.walkable,
+        buildable: terrain.buildable,
+        ground_height: terrain.ground_height,
+        starts: starts.collect(),
+        neutrals: neutrals.collect(),
+        file_name: map.name.clone(),
+        name: map.name.into_bytes(),
+        hash: map.hash,
+    }
 }
 
 /// The entry of `table` that `argument` names, or `None` when it names a file instead.
@@ -99,6 +128,15 @@ mod tests {
                     .all(|&start| map.ground_height.get(start) == Some(2))
             );
         }
+    }
+
+    #[test]
+    fn game_record_gives_the_map_it_was_played_on() {
+        let dir = tempfile::tempdir().unwrap();
+        let mut setup = crate::record::tests::setup("Foe");
+        setup.map = load("causeway").unwrap();
+        let record = crate::record::tests::play(dir.path(), &setup, "", 1, true);
+        assert_eq!(load(record).unwrap(), setup.map);
     }
 
     #[test]

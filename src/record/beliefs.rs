@@ -1,5 +1,7 @@
 //! What the bot believed, as plain data that a later build can show without running a bot.
 
+use std::sync::Arc;
+
 use rsbwapi::{UnitType, WeaponType};
 use serde::{Deserialize, Serialize};
 
@@ -12,14 +14,15 @@ use crate::world::{Flags, PlayerId, RunbyReport, SquadId, SquadView, UnitId};
 pub struct Beliefs {
     /// The enemies that are out of sight, in order of id.
     pub remembered: Vec<Remembered>,
-    /// In order of source, then of reach.
+    /// In order of id, then of reach.
     pub threats: Vec<ThreatStamp>,
     /// In order of id.
     pub squads: Vec<SquadPlan>,
     pub runbys: Vec<RunbyReport>,
     /// A layer keeps its place in this list for the whole game.
     pub influence: Vec<Heat>,
-    pub areas: Areas,
+    /// Shared, so that finding it unchanged costs one comparison.
+    pub areas: Arc<Areas>,
 }
 
 /// An enemy as it was last seen.
@@ -44,19 +47,19 @@ pub enum Reach {
     Detection,
 }
 
-/// The places from `min_range` to `max_range` pixels away from `bounds`.
+/// Threatens a unit whose centre is from `min_range` to `max_range` pixels away from `bounds`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ThreatStamp {
-    /// Tells a stamp from the others of its reach: a unit's id, or a larger number for a spell.
-    pub source: u32,
+    /// Tells a stamp from the others of its reach, from one frame to the next. Below 2^30.
+    pub id: u32,
     pub reach: Reach,
+    /// `None` for a storm, or for the spines of an unseen lurker.
+    pub unit: Option<UnitId>,
     pub kind: UnitType,
     pub weapon: WeaponType,
     pub bounds: PixelBox,
     pub min_range: i32,
     pub max_range: i32,
-    /// Its corners are not rounded.
-    pub square: bool,
     /// Hit points a frame, in 256ths.
     pub damage: i32,
     pub remembered: bool,

@@ -146,14 +146,14 @@ pub fn threat_row(stamp: &ThreatStamp) -> (u32, [i32; THREAT]) {
         stamp.bounds.bottom - stamp.bounds.top,
         stamp.kind as i32,
         stamp.weapon as i32,
-        stamp.square.into(),
+        id_number(stamp.unit),
     ];
-    (stamp.source << 2 | stamp.reach as u32, row)
+    (stamp.id << 2 | stamp.reach as u32, row)
 }
 
 pub fn threat(key: u32, row: &[i32; THREAT]) -> Result<ThreatStamp> {
     Ok(ThreatStamp {
-        source: key >> 2,
+        id: key >> 2,
         reach: *REACHES.get(key as usize & 3).ok_or(UNKNOWN)?,
         bounds: PixelBox {
             left: row[0],
@@ -167,7 +167,7 @@ pub fn threat(key: u32, row: &[i32; THREAT]) -> Result<ThreatStamp> {
         remembered: row[5] != 0,
         kind: unit_type(row[8])?,
         weapon: named(row[9])?,
-        square: row[10] != 0,
+        unit: optional_id(row[10]),
     })
 }
 

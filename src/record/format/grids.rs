@@ -16,6 +16,11 @@ const OFF_THE_MAP: RecordError = RecordError::Damaged("a cell is off the map");
 pub struct Runs(Vec<(u16, u32)>);
 
 impl Runs {
+    /// The number of runs.
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

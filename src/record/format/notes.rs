@@ -97,7 +97,7 @@ impl Notes {
             self.runbys = numbered.filter(is_new).collect();
             known.runbys.clone_from(&now.runbys);
         }
-        self.areas = changed(&mut known.areas, &now.areas).cloned();
+        self.areas = changed(&mut known.areas, &now.areas).map(|areas| Areas::clone(areas));
     }
 
     pub fn apply(self, moment: &mut Moment) -> Result<()> {
@@ -132,7 +132,7 @@ impl Notes {
             }
         }
         if let Some(areas) = self.areas {
-            beliefs.areas = areas;
+            beliefs.areas = areas.into();
         }
         Ok(())
     }

@@ -4,10 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::columns::{self, named};
 use super::{RecordError, Result, Runs};
-use crate::grid::{BitGrid, Grid, Tile};
+use crate::grid::{BitGrid, Grid, Pixel, Tile};
 use crate::world::{MapData, PastGame, PlayerId, PlayerInfo, Setup};
 
 const MAX_MAP_TILES: i32 = 256;
+const MAX_STARTS: usize = 8;
 const MAX_NEUTRALS: usize = 8192;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -77,6 +78,19 @@ pub fn decode_setup(json: &[u8]) -> Result<Setup> {
     if width.max(height) > MAX_MAP_TILES || stored.neutrals.len() > MAX_NEUTRALS {
         return Err(RecordError::TooLarge(
             "256×256 tiles and 8,192 neutral units",
+        ));
+    }
+    let is_on_map = |at: &Tile| (0..width).contains(&at.x) && (0..height).contains(&at.y);
+    let places = stored.neutrals.iter().map(|(_, row)| match row[..] {
+        [x, y, ..] => Pixel::new(x, y).tile(),
+        _ => Tile::default(),
+    });
+    let mut places = places
+        .chain(stored.starts.iter().copied())
+        .chain([stored.start]);
+    if stored.starts.len() > MAX_STARTS || !places.all(|at| is_on_map(&at)) {
+        return Err(RecordError::Damaged(
+            "a start or a neutral unit is not on its map",
         ));
     }
     let player = |player: StoredPlayer| -> Result<PlayerInfo> {

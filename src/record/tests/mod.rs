@@ -152,14 +152,14 @@ fn commands(frame: i32) -> Vec<Command> {
 fn beliefs(frame: i32) -> Beliefs {
     let zealot = unit(1, frame);
     let stamp = |reach| ThreatStamp {
-        source: 1,
+        id: 1,
         reach,
         kind: zealot.kind,
         weapon: WeaponType::Psi_Blades,
         bounds: zealot.bounds(),
         min_range: 2,
         max_range: 15 + frame / 50,
-        square: frame > 200,
+        unit: (frame > 200).then_some(zealot.id),
         damage: 186,
         remembered: frame > 100,
     };
@@ -207,7 +207,8 @@ fn beliefs(frame: i32) -> Beliefs {
                 ..Choke::default()
             }],
             bases: vec![BaseSite::default()],
-        },
+        }
+        .into(),
     }
 }
 

@@ -1,0 +1,91 @@
+//! The numbers under the map, one point for each second of the game.
+
+use rsbwapi::UnitType;
+use serde::Serialize;
+
+use crate::record::Moment;
+use crate::world::{Side, rules};
+
+const POINT_FRAMES: usize = 24;
+
+#[derive(Default, Serialize)]
+pub struct Charts {
+    points: Vec<Point>,
+    #[serde(skip)]
+    micros: Vec<u32>,
+}
+
+#[derive(Default, Serialize)]
+struct Point {
+    frame: i32,
+    minerals: i32,
+    gas: i32,
+    supply_used: i32,
+    supply_total: i32,
+    workers: i32,
+    /// The enemy's figures count what is in sight and what is remembered.
+    enemy_workers: i32,
+    /// Minerals plus gas.
+    army: i32,
+    enemy_army: i32,
+    /// Over the frames up to the next point, without frame 0.
+    mean_micros: u64,
+    max_micros: u32,
+}
+
+impl Charts {
+    pub fn add(&mut self, moment: &Moment) {
+        if self.points.is_empty() || self.micros.len() == POINT_FRAMES {
+            self.points.push(Point::new(moment));
+            self.micros.clear();
+        }
+        if let Some(point) = self.points.last_mut()
+            && moment.observation.frame.0 > 0
+        {
+            self.micros.push(moment.micros);
+            let total: u64 = self.micros.iter().map(|&micros| u64::from(micros)).sum();
+            point.mean_micros = total / self.micros.len() as u64;
+            point.max_micros = point.max_micros.max(moment.micros);
+        }
+    }
+}
+
+impl Point {
+    fn new(moment: &Moment) -> Self {
+        let (seen, holdings) = (&moment.observation, &moment.observation.holdings);
+        let kinds = |side| {
+            let units = seen.units.iter().filter(move |unit| unit.side == side);
+            units.map(|unit| unit.kind)
+        };
+        // Beliefs are a few frames old, so a remembered unit may be back in sight.
+        let remembered = (moment.beliefs.remembered.iter()).filter(|it| {
+            seen.units
+                .binary_search_by_key(&it.id, |unit| unit.id)
+                .is_err()
+        });
+        let (workers, army) = census(kinds(Side::Own));
+        let (enemy_workers, enemy_army) =
+            census(kinds(Side::Enemy).chain(remembered.map(|it| it.kind)));
+        Self {
+            frame: seen.frame.0,
+            minerals: holdings.minerals,
+            gas: holdings.gas,
+            supply_used: holdings.supply_used,
+            supply_total: holdings.supply_total,
+            workers,
+            enemy_workers,
+            army,
+            enemy_army,
+            ..Self::default()
+        }
+    }
+}
+
+/// The number of workers, and the value of the army.
+fn census(kinds: impl Iterator<Item = UnitType>) -> (i32, i32) {
+    kinds.fold((0, 0), |(workers, army), kind| match kind {
+        _ if kind.is_worker() => (workers + 1, army),
+        _ if kind.supply_required() > 0 => (workers, army + rules::value(kind)),
+        _ => (workers, army),
+    })
+}

@@ -1,0 +1,238 @@
+//! A record, thinned to what the page shows. The columns here are named in `game.js`.
+
+use serde::Serialize;
+
+use super::charts::Charts;
+use super::squads::Squads;
+use super::timeline::{GridChanges, Tracks};
+use crate::grid::{Pixel, Tile};
+use crate::record::{
+    Areas, BELIEF_PERIOD, GameLine, Heat, Moment, Record, Remembered, Runs, ThreatStamp,
+};
+use crate::summary::FrameTimes;
+use crate::world::{Decision, Opponent, RunbyReport, Side, Unit, UnitId};
+
+/// Units are sampled this often, and the page moves them smoothly in between.
+const UNIT_PERIOD: i32 = 4;
+/// About ten times what an hour's game needs.
+const MAX_NUMBERS: usize = 100_000_000;
+
+const EXPLORED: u8 = 1;
+const VISIBLE: u8 = 2;
+const CREEP: u8 = 4;
+
+#[derive(Default, Serialize)]
+pub struct Film {
+    pub frames: i32,
+    #[serde(skip)]
+    pub opponents: Vec<Opponent>,
+    game: GameLine,
+    config: String,
+    frame_ms: Option<FrameTimes>,
+    width: i32,
+    height: i32,
+    start: Tile,
+    walkable: Runs,
+    ground_height: Runs,
+    neutrals: Vec<Neutral>,
+    areas: Vec<(i32, Areas)>,
+    unit_period: i32,
+    places: Tracks<2>,
+    units: Tracks<7>,
+    remembered: Tracks<8>,
+    threats: Tracks<12>,
+    fog: GridChanges,
+    #[serde(skip)]
+    fog_now: Vec<u8>,
+    heat_cell_tiles: i32,
+    influence: Vec<(String, GridChanges)>,
+    squads: Squads,
+    decisions: Vec<(i32, Decision)>,
+    runbys: Vec<RunbyReport>,
+    charts: Charts,
+}
+
+#[derive(Serialize)]
+struct Neutral {
+    #[serde(skip)]
+    id: UnitId,
+    kind: i32,
+    at: Pixel,
+    /// The frame at which it was seen to be mined out or destroyed.
+    gone: Option<i32>,
+}
+
+impl Film {
+    /// Also says why the film ends before the game did, if it does.
+    pub fn shoot(record: &Record) -> (Self, Option<String>) {
+        let mut film = Self::empty(record);
+        let mut playback = record.play();
+        let mut tick = 0;
+        while let Some(moment) = playback.advance() {
+            film.add(tick, moment);
+            tick += 1;
+            if tick % 64 == 0 && film.numbers() > MAX_NUMBERS {
+                let warning = format!("too much happens for a page; it shows {tick} frames");
+                return (film, Some(warning));
+            }
+        }
+        if let Some(summary) = &record.summary {
+            film.runbys.clone_from(&summary.runbys);
+        }
+        (film, playback.warning())
+    }
+
+    fn empty(record: &Record) -> Self {
+        let map = &record.setup.map;
+        let fixtures = map.neutrals.iter().filter(|unit| is_fixture(unit));
+        let neutral = |unit: &Unit| Neutral {
+            id: unit.id,
+            kind: unit.kind as i32,
+            at: unit.position,
+            gone: None,
+        };
+        Self {
+            game: record.line(),
+            config: record.header.config.clone(),
+            frame_ms: record.summary.as_ref().map(|summary| summary.frame_ms),
+            width: map.width(),
+            height: map.height(),
+            start: record.setup.start,
+            walkable: Runs::of_bits(&map.walkable),
+            ground_height: map
+                .ground_height
+                .cells()
+                .iter()
+                .map(|&it| it.into())
+                .collect(),
+            neutrals: fixtures.map(neutral).collect(),
+            unit_period: UNIT_PERIOD,
+            fog_now: vec![0; (map.width() * map.height()) as usize],
+            heat_cell_tiles: Heat::CELL_TILES,
+            ..Self::default()
+        }
+    }
+
+    fn add(&mut self, tick: i32, moment: &Moment) {
+        let (seen, frame) = (&moment.observation, moment.observation.frame.0);
+        self.frames = frame + 1;
+        self.charts.add(moment);
+        let decisions = moment.decisions.iter().cloned();
+        self.decisions.extend(decisions.map(|it| (frame, it)));
+        for id in &seen.destroyed {
+            if let Some(neutral) = self.neutrals.iter_mut().find(|it| it.id == *id) {
+                neutral.gone = Some(frame);
+            }
+        }
+        if tick % UNIT_PERIOD == 0 || !seen.destroyed.is_empty() {
+            let units = seen.units.iter().filter(|unit| !is_fixture(unit));
+            let place = |unit: &Unit| (unit.id.0.into(), unit.position.into());
+            self.places.sample(frame, units.clone().map(place));
+            self.units.sample(frame, units.map(unit_row));
+        }
+        if tick % BELIEF_PERIOD as i32 == 0 {
+            self.add_fog(moment);
+            self.add_beliefs(moment);
+        }
+    }
+
+    /// Creep that is out of sight stays as it was last seen.
+    fn add_fog(&mut self, moment: &Moment) {
+        let seen = &moment.observation;
+        for cell in &mut self.fog_now {
+            *cell &= !VISIBLE;
+        }
+        for tile in seen.visible.ones() {
+            let creep = if seen.creep.get(tile) { CREEP } else { 0 };
+            self.fog_now[(tile.y * self.width + tile.x) as usize] = EXPLORED | VISIBLE | creep;
+        }
+        self.fog.sample(seen.frame.0, &self.fog_now);
+    }
+
+    fn add_beliefs(&mut self, moment: &Moment) {
+        let (beliefs, frame) = (&moment.beliefs, moment.observation.frame.0);
+        self.opponents.clone_from(&moment.observation.opponents);
+        self.remembered
+            .sample(frame, beliefs.remembered.iter().map(remembered_row));
+        self.threats
+            .sample(frame, beliefs.threats.iter().map(threat_row));
+        self.influence
+            .resize_with(beliefs.influence.len(), Default::default);
+        for ((name, changes), heat) in self.influence.iter_mut().zip(&beliefs.influence) {
+            name.clone_from(&heat.name);
+            changes.sample(frame, &heat.levels);
+        }
+        if self
+            .areas
+            .last()
+            .is_none_or(|(_, areas)| *areas != *beliefs.areas)
+        {
+            self.areas.push((frame, Areas::clone(&beliefs.areas)));
+        }
+        self.squads.add(moment);
+        self.runbys.clone_from(&beliefs.runbys);
+    }
+
+    fn numbers(&self) -> usize {
+        let influence: usize = self.influence.iter().map(|(_, it)| it.numbers()).sum();
+        let areas: usize = self.areas.iter().map(|(_, it)| it.cells.len() * 2).sum();
+        let units = self.places.numbers() + self.units.numbers() + self.remembered.numbers();
+        let words = self
+            .decisions
+            .iter()
+            .map(|(_, it)| 16 + it.reason.len() + it.choice.len());
+        let plans = self.threats.numbers() + self.squads.numbers() + words.sum::<usize>();
+        influence + areas + units + plans + self.fog.numbers()
+    }
+}
+
+fn is_fixture(unit: &Unit) -> bool {
+    unit.side == Side::Neutral && !unit.kind.can_move()
+}
+
+fn unit_row(unit: &Unit) -> (u32, [i32; 7]) {
+    let row = [
+        unit.kind as i32,
+        unit.side as i32,
+        unit.hit_points,
+        unit.shields,
+        (unit.flags - crate::world::Flags::STARTING_ATTACK)
+            .bits()
+            .into(),
+        unit.order as i32,
+        unit.build_type as i32,
+    ];
+    (unit.id.0.into(), row)
+}
+
+fn remembered_row(enemy: &Remembered) -> (u32, [i32; 8]) {
+    let row = [
+        enemy.position.x,
+        enemy.position.y,
+        enemy.kind as i32,
+        enemy.hit_points,
+        enemy.shields,
+        enemy.flags.bits().into(),
+        enemy.located.into(),
+        enemy.last_seen.0,
+    ];
+    (enemy.id.0.into(), row)
+}
+
+fn threat_row(stamp: &ThreatStamp) -> (u32, [i32; 12]) {
+    let row = [
+        stamp.reach as i32,
+        stamp.unit.map_or(-1, |id| id.0.into()),
+        stamp.kind as i32,
+        stamp.weapon as i32,
+        stamp.bounds.left,
+        stamp.bounds.top,
+        stamp.bounds.right,
+        stamp.bounds.bottom,
+        stamp.min_range,
+        stamp.max_range,
+        stamp.damage,
+        stamp.remembered.into(),
+    ];
+    (stamp.id << 2 | stamp.reach as u32, row)
+}

@@ -1,0 +1,161 @@
+//! The page for one game. Its data is JSON, gzipped and in base64, so no name in it can be markup.
+
+mod builds;
+mod charts;
+mod film;
+mod glossary;
+mod squads;
+mod timeline;
+
+use std::io::BufWriter;
+use std::path::{Path, PathBuf};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use serde::Serialize;
+
+use super::files::Game;
+use super::html;
+use super::words::printable;
+use crate::record::Record;
+use builds::Builds;
+use film::Film;
+use glossary::Glossary;
+
+/// They share one scope, and each uses only those before it.
+const SCRIPTS: [&str; 16] = [
+    include_str!("../page/dom.js"),
+    include_str!("../page/tracks.js"),
+    include_str!("../page/grids.js"),
+    include_str!("../page/game.js"),
+    include_str!("../page/threat.js"),
+    include_str!("../page/bitmaps.js"),
+    include_str!("../page/camera.js"),
+    include_str!("../page/layers.js"),
+    include_str!("../page/units.js"),
+    include_str!("../page/routes.js"),
+    include_str!("../page/scene.js"),
+    include_str!("../page/inspector.js"),
+    include_str!("../page/lists.js"),
+    include_str!("../page/charts.js"),
+    include_str!("../page/transport.js"),
+    include_str!("../page/main.js"),
+];
+
+/// What `skitter review --json` prints for one game.
+#[derive(Debug, Serialize)]
+pub struct Review {
+    pub report: PathBuf,
+    pub map: String,
+    pub frames: i32,
+    pub players: Vec<Player>,
+    pub record: Option<PathBuf>,
+    pub replay: Option<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Player {
+    pub name: String,
+    pub race: String,
+}
+
+#[derive(Serialize)]
+struct PageData<'a> {
+    map: &'a str,
+    frames: i32,
+    players: &'a [Player],
+    warnings: &'a [String],
+    glossary: Glossary,
+    film: Option<Film>,
+    builds: Option<Builds>,
+}
+
+impl Player {
+    fn new(name: &str, race: rsbwapi::Race) -> Self {
+        Self {
+            name: printable(name),
+            race: format!("{race:?}"),
+        }
+    }
+}
+
+pub fn review(game: &Game, out: &Path) -> anyhow::Result<Review> {
+    let mut review = Review {
+        report: PathBuf::new(),
+        map: String::new(),
+        frames: 0,
+        players: Vec::new(),
+        record: game.record.as_ref().map(|(path, _)| path.clone()),
+        replay: game.replay.as_ref().map(|(path, _)| path.clone()),
+        warnings: game.warnings.clone(),
+    };
+    let (mut name, mut builds, mut film) = (String::new(), None, None);
+    if let Some((path, replay)) = &game.replay {
+        let header = &replay.header;
+        (review.map, review.frames) = (header.map.clone(), header.frames);
+        let players = header.players.iter();
+        review.players = players.map(|it| Player::new(&it.name, it.race)).collect();
+        let warning = |fault| format!("{}: {fault}; what came before is shown", path.display());
+        review.warnings.extend(replay.fault.as_ref().map(warning));
+        name = html::file_name(path, &format!("{} {}", header.seed, header.frames));
+        builds = Some(Builds::new(replay));
+    }
+    if let Some((path, record)) = &game.record {
+        let (shot, warning) = Film::shoot(record);
+        (review.map, review.frames) = (printable(&record.setup.map.name), shot.frames);
+        review.players = players(record, &shot);
+        let warning = warning.map(|warning| format!("{}: {warning}", path.display()));
+        review.warnings.extend(warning);
+        name = html::file_name(path, &record.header.game.id);
+        film = Some(shot);
+    }
+    let page = page(&PageData {
+        map: &review.map,
+        frames: review.frames,
+        players: &review.players,
+        warnings: &review.warnings,
+        glossary: Glossary::new(),
+        film,
+        builds,
+    })?;
+    review.report = html::save(out, &name, &page)?;
+    Ok(review)
+}
+
+/// A Random opponent is listed with the race it turned out to have.
+fn players(record: &Record, film: &Film) -> Vec<Player> {
+    let opponents = record.setup.opponents.iter().map(|player| {
+        let mut revealed = film.opponents.iter().filter(|it| it.id == player.id);
+        let race = revealed.find(|it| it.race != rsbwapi::Race::Unknown);
+        Player::new(&player.name, race.map_or(player.race, |it| it.race))
+    });
+    let me = &record.setup.me;
+    [Player::new(&me.name, me.race)]
+        .into_iter()
+        .chain(opponents)
+        .collect()
+}
+
+fn page(data: &PageData<'_>) -> anyhow::Result<String> {
+    let mut packed = Vec::new();
+    let mut gzip = BufWriter::new(GzEncoder::new(&mut packed, Compression::new(2)));
+    serde_json::to_writer(&mut gzip, data)?;
+    gzip.into_inner()
+        .map_err(std::io::IntoInnerError::into_error)?
+        .finish()?;
+    let body = format!(
+        "{}<script id=\"data\" type=\"text/plain\">{}</script>\n<script type=\"module\">\n{}</script>\n",
+        include_str!("../page/game.html"),
+        BASE64_STANDARD.encode(packed),
+        SCRIPTS.join("\n"),
+    );
+    let names: Vec<&str> = data.players.iter().map(|it| it.name.as_str()).collect();
+    let title = format!("{} on {}", names.join(" against "), data.map);
+    Ok(html::document(
+        &title,
+        include_str!("../page/game.css"),
+        &body,
+    ))
+}

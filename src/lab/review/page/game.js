@@ -1,0 +1,92 @@
+// The game's data, and how things stood at any frame. The columns are written by `film.rs`.
+
+const SIDES = ["own", "enemy", "neutral"];
+const REACHES = ["ground", "air", "detection"];
+const FLAGS = { completed: 1, detected: 2, powered: 4, burrowed: 8, cloaked: 16, lifted: 32 };
+const FOG = { explored: 1, visible: 2, creep: 4 };
+const PLAYER_COLORS = [COLORS.own, COLORS.enemy, "#7be06b", "#ff6fb1", "#ffe45e", "#b48cff", "#5ee6d0", "#dddddd"];
+
+async function loadGame() {
+  const text = atob(byId("data").textContent);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  const json = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Game(await new Response(json).json());
+}
+
+class Game {
+  constructor(data) {
+    Object.assign(this, data);
+    const { width, height } = this.film ?? this.builds;
+    Object.assign(this, { width: Math.max(width, 1), height: Math.max(height, 1) });
+    this.lastFrame = Math.max(this.frames - 1, 0);
+    this.sides = this.colouredSides();
+    if (this.film) this.readFilm(this.film);
+  }
+
+  // Beside a record, the replay's player who starts where we do takes our colour.
+  colouredSides() {
+    const [x, y] = this.film?.start ?? [];
+    const isOurs = ({ start }) => Boolean(start) && Math.hypot(start[0] / TILE - x, start[1] / TILE - y) < 5;
+    const sides = [...(this.builds?.sides ?? [])].sort((a, b) => isOurs(b) - isOurs(a));
+    return sides.map((side, index) => ({ ...side, color: PLAYER_COLORS[index] }));
+  }
+
+  readFilm(film) {
+    this.places = new Tracks(film.places, ["x", "y"]);
+    this.units = new Tracks(film.units, ["kind", "side", "hitPoints", "shields", "flags", "order", "buildType"]);
+    this.remembered = new Tracks(film.remembered, ["x", "y", "kind", "hitPoints", "shields", "flags", "located", "lastSeen"]);
+    const stamp = ["reach", "unit", "kind", "weapon", "left", "top", "right", "bottom", "minRange", "maxRange", "damage", "remembered"];
+    this.threats = new Tracks(film.threats, stamp);
+    this.trails = new Tracks(film.squads.trails, ["x", "y"]);
+    this.fog = new ChangingGrid(film.fog, this.width * this.height);
+    this.heatSize = [this.width, this.height].map((tiles) => Math.ceil(tiles / film.heat_cell_tiles));
+    const heatCells = this.heatSize[0] * this.heatSize[1];
+    this.influence = film.influence.map(([name, changes]) => ({ name, grid: new ChangingGrid(changes, heatCells) }));
+    this.heights = expandRuns(film.ground_height, this.width * this.height);
+    this.walkable = expandRuns(film.walkable, this.width * this.height * 16);
+    this.decisions = film.decisions.map(([frame, decision]) => ({ frame, ...decision }));
+  }
+
+  kind(number) {
+    return this.glossary.kinds[number];
+  }
+
+  planAt(squad, frame) {
+    return valueAt(this.film.squads.plans[squad] ?? [], frame);
+  }
+
+  areasAt(frame) {
+    const areas = valueAt(this.film.areas, frame);
+    if (areas) areas.ids ??= expandRuns(areas.cells, this.walkable.length);
+    return areas;
+  }
+
+  at(frame) {
+    const moment = { frame, units: [], remembered: [], threats: [], squads: [], ordered: this.orderedBy(frame) };
+    if (!this.film) {
+      return { ...moment, fixtures: this.builds.resources.map(([kind, [x, y]]) => ({ kind, x, y })) };
+    }
+    const standing = this.film.neutrals.filter(({ gone }) => gone === null || frame < gone);
+    moment.fixtures = standing.map(({ kind, at: [x, y] }) => ({ kind, x, y }));
+    moment.units = this.units.at(frame);
+    for (const unit of moment.units) Object.assign(unit, this.places.place(unit.id, frame, this.film.unit_period));
+    const inSight = new Map(moment.units.map((unit) => [unit.id, unit]));
+    moment.remembered = this.remembered.at(frame).filter(({ id }) => !inSight.has(id));
+    moment.threats = this.threats.at(frame);
+    moment.squads = this.trails.at(frame).map(({ id, x, y }) => {
+      const plan = this.planAt(id, frame);
+      return { ...plan, x, y, units: plan.members.map((member) => inSight.get(member)).filter(Boolean) };
+    });
+    return moment;
+  }
+
+  // The buildings that the replay's players had ordered. A replay does not say which fell.
+  orderedBy(frame) {
+    return this.sides.flatMap((side) => {
+      const steps = side.steps.filter((step) => step.site && step.frame <= frame);
+      if (side.start) steps.unshift({ frame: 0, site: [side.depot, side.start] });
+      return steps.map(({ frame, site: [kind, [x, y]] }) => ({ kind, x, y, orderedAt: frame, owner: side }));
+    });
+  }
+}

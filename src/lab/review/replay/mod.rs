@@ -1,0 +1,162 @@
+//! StarCraft 1.16.1 replays: a header, the players' commands, and the map.
+
+mod commands;
+mod scenario;
+mod sections;
+#[cfg(test)]
+pub(super) mod tests;
+
+use std::fs::File;
+use std::io::{BufReader, Read};
+use std::path::Path;
+
+use rsbwapi::Race;
+
+use super::words::printable;
+pub use commands::{Item, Purchase};
+pub use scenario::Scenario;
+use sections::Sections;
+
+const HEADER_BYTES: usize = 633;
+const PLAYERS_AT: usize = 161;
+const PLAYER_BYTES: usize = 36;
+const MAX_MAP_TILES: i32 = 256;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ReplayError {
+    #[error(transparent)]
+    Io(std::io::Error),
+    #[error("not a StarCraft replay")]
+    NotAReplay,
+    #[error("a StarCraft: Remastered replay (1.18 or later); only 1.16.1 replays can be read")]
+    Remastered,
+    #[error("the replay is cut off")]
+    CutOff,
+    #[error("the replay is damaged: {0}")]
+    Damaged(&'static str),
+    #[error("the replay is past the limit of {0}")]
+    TooLarge(&'static str),
+}
+
+type Result<T> = std::result::Result<T, ReplayError>;
+
+#[derive(Debug)]
+pub struct Replay {
+    pub header: ReplayHeader,
+    /// Every order to build, train, morph or research, repeats included.
+    pub purchases: Vec<Purchase>,
+    pub scenario: Scenario,
+    /// Why the commands or the map are incomplete, if they are.
+    pub fault: Option<ReplayError>,
+}
+
+#[derive(Debug)]
+pub struct ReplayHeader {
+    pub frames: i32,
+    pub seed: u32,
+    pub map: String,
+    /// In tiles.
+    pub width: i32,
+    pub height: i32,
+    pub players: Vec<Player>,
+}
+
+#[derive(Debug)]
+pub struct Player {
+    /// Its number on the map, which owns its start location.
+    pub slot: u8,
+    /// Its number in commands; `None` for a computer, whose commands are not stored.
+    pub id: Option<u8>,
+    pub name: String,
+    pub race: Race,
+}
+
+impl Replay {
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::read(reader(path)?)
+    }
+
+    /// Past the header, a fault costs only what comes after it.
+    fn read(input: impl Read) -> Result<Self> {
+        let mut sections = Sections::new(input);
+        let header = ReplayHeader::read(&mut sections)?;
+        let (mut commands, mut map) = (Vec::new(), Vec::new());
+        let read =
+            (sections.read_sized(&mut commands)).and_then(|()| sections.read_sized(&mut map));
+        Ok(Self {
+            purchases: commands::purchases(&commands),
+            scenario: Scenario::parse(&map),
+            fault: read.err(),
+            header,
+        })
+    }
+
+    /// What a player bought, without the repeats of an order that had not been carried out yet.
+    pub fn build_order(&self, player: &Player) -> Vec<Purchase> {
+        let theirs = self
+            .purchases
+            .iter()
+            .filter(|it| Some(it.player) == player.id);
+        commands::without_repeats(theirs)
+    }
+}
+
+fn reader(path: &Path) -> Result<impl Read + use<>> {
+    Ok(BufReader::new(File::open(path).map_err(ReplayError::Io)?))
+}
+
+impl ReplayHeader {
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::read(&mut Sections::new(reader(path)?))
+    }
+
+    fn read(sections: &mut Sections<impl Read>) -> Result<Self> {
+        sections.read_signature()?;
+        let mut bytes = Vec::new();
+        sections.read(HEADER_BYTES, &mut bytes)?;
+        let (width, height) = (u16_at(&bytes, 52).into(), u16_at(&bytes, 54).into());
+        if i32::max(width, height) > MAX_MAP_TILES {
+            return Err(ReplayError::TooLarge("256×256 tiles"));
+        }
+        let slots = bytes[PLAYERS_AT..].chunks_exact(PLAYER_BYTES);
+        Ok(Self {
+            frames: u32_at(&bytes, 1).min(i32::MAX as u32) as i32,
+            seed: u32_at(&bytes, 8),
+            map: text(&bytes[97..129]),
+            width,
+            height,
+            players: (0..8).zip(slots).filter_map(Player::parse).collect(),
+        })
+    }
+}
+
+impl Player {
+    fn parse((slot, bytes): (u8, &[u8])) -> Option<Self> {
+        const COMPUTER: u8 = 1;
+        const HUMAN: u8 = 2;
+        matches!(bytes[8], COMPUTER | HUMAN).then(|| Self {
+            slot,
+            id: (bytes[8] == HUMAN).then_some(bytes[4]),
+            name: text(&bytes[11..]),
+            race: match bytes[9] {
+                0 => Race::Zerg,
+                1 => Race::Terran,
+                2 => Race::Protoss,
+                _ => Race::Unknown,
+            },
+        })
+    }
+}
+
+fn u16_at(bytes: &[u8], at: usize) -> u16 {
+    u16::from_le_bytes([bytes[at], bytes[at + 1]])
+}
+
+fn u32_at(bytes: &[u8], at: usize) -> u32 {
+    u32::from(u16_at(bytes, at)) | u32::from(u16_at(bytes, at + 2)) << 16
+}
+
+fn text(field: &[u8]) -> String {
+    let bytes = field.split(|&byte| byte == 0).next().unwrap_or_default();
+    printable(&String::from_utf8_lossy(bytes))
+}

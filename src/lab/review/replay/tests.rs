@@ -1,0 +1,176 @@
+use std::path::PathBuf;
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::Index;
+use rsbwapi::UnitType;
+
+use super::sections::{PIECE_BYTES, checksum};
+use super::*;
+use crate::grid::{Frame, Tile};
+use crate::record::tests::seeded;
+
+pub fn sample(name: &str) -> Option<PathBuf> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/replays");
+    if !path.exists() {
+        eprintln!("skipped: {} is missing", path.display());
+    }
+    path.exists().then(|| path.join(name))
+}
+
+fn section(contents: &[u8]) -> Vec<u8> {
+    let pieces = contents.chunks(PIECE_BYTES);
+    let mut bytes = [checksum(contents), pieces.len() as u32]
+        .map(u32::to_le_bytes)
+        .concat();
+    for piece in pieces {
+        bytes.extend((piece.len() as u32).to_le_bytes());
+        bytes.extend(piece);
+    }
+    bytes
+}
+
+fn header(seed: u32, player: &str) -> Vec<u8> {
+    let mut header = vec![0; HEADER_BYTES];
+    let mut put = |at: usize, bytes: &[u8]| header[at..at + bytes.len()].copy_from_slice(bytes);
+    put(1, &900_u32.to_le_bytes());
+    put(8, &seed.to_le_bytes());
+    put(52, &[70, 0, 8, 0]);
+    put(97, b"\x04Field");
+    put(PLAYERS_AT + 8, &[2, 2]);
+    put(PLAYERS_AT + 11, player.as_bytes());
+    [section(b"reRS"), section(&header)].concat()
+}
+
+/// A replay of one Protoss player, with nothing compressed.
+pub fn made_up(seed: u32, player: &str, commands: &[u8], map: &[u8]) -> Vec<u8> {
+    let sized = |bytes: &[u8]| [section(&(bytes.len() as u32).to_le_bytes()), section(bytes)];
+    [
+        header(seed, player),
+        sized(commands).concat(),
+        sized(map).concat(),
+    ]
+    .concat()
+}
+
+pub fn build_pylon(frame: u8, x: u8) -> Vec<u8> {
+    vec![frame, 0, 0, 0, 9, 0, 0x0c, 0x1f, x, 0, 4, 0, 156, 0]
+}
+
+#[test]
+fn order_repeated_while_the_worker_walks_is_one_building() {
+    let unknown_command = vec![25, 0, 0, 0, 3, 0, 0xee, 0x0c];
+    let commands = [
+        build_pylon(10, 5),
+        build_pylon(20, 6),
+        unknown_command,
+        build_pylon(30, 8),
+    ];
+    let replay = Replay::read(&made_up(1, "P", &commands.concat(), &[])[..]).unwrap();
+    let order = replay.build_order(&replay.header.players[0]);
+    let pylon = |x| Item::Building(UnitType::Protoss_Pylon, Tile::new(x, 4));
+    assert_eq!(
+        order
+            .iter()
+            .map(|it| (it.frame, it.item))
+            .collect::<Vec<_>>(),
+        [(Frame(20), pylon(6)), (Frame(30), pylon(8))]
+    );
+}
+
+#[test]
+fn ladder_replay_gives_its_map_players_and_build_orders() {
+    let Some(path) = sample("cherrypi_vs_skynet_2.rep") else {
+        return;
+    };
+    let replay = Replay::open(&path).unwrap();
+    assert!(replay.fault.is_none());
+    let races: Vec<Race> = replay.header.players.iter().map(|it| it.race).collect();
+    assert_eq!(races, [Race::Protoss, Race::Zerg]);
+    assert_eq!(replay.header.players[0].name, "Skynet");
+    assert_eq!(replay.header.map, "| iCCup | Fighting Spirit 1.3");
+    for player in &replay.header.players {
+        let start = replay
+            .scenario
+            .starts
+            .iter()
+            .find(|(slot, _)| *slot == player.slot);
+        let order = replay.build_order(player);
+        let first_site = order.iter().find_map(|it| match it.item {
+            Item::Building(_, tile) => Some(tile.center()),
+            _ => None,
+        });
+        assert!(first_site.unwrap().distance(start.unwrap().1) < 1500);
+    }
+}
+
+#[test]
+fn game_without_commands_still_has_its_map() {
+    let start = [&b"UNIT\x24\0\0\0"[..], &[0; 8], &[214], &[0; 27]].concat();
+    let mut files = vec![made_up(1, "P", &[], &start)];
+    files.extend(sample("empty.rep").map(|it| std::fs::read(it).unwrap()));
+    for file in files {
+        let replay = Replay::read(&file[..]).unwrap();
+        assert!(replay.fault.is_none() && !replay.scenario.starts.is_empty());
+    }
+}
+
+#[test]
+fn remastered_replay_is_refused_by_name() {
+    let is_remastered = |file: &[u8]| matches!(Replay::read(file), Err(ReplayError::Remastered));
+    assert!(is_remastered(&section(b"seRS")));
+    let zlib_header = [0, 0, 0, 0, 1, 0, 0, 0, 2, 0, 0, 0, 0x78, 0x9c];
+    assert!(is_remastered(
+        &[&section(b"reRS")[..], &zlib_header].concat()
+    ));
+    if let Some(path) = sample("scr_replay.rep") {
+        assert!(is_remastered(&std::fs::read(path).unwrap()));
+    }
+}
+
+#[test]
+fn claimed_size_past_the_limit_is_refused() {
+    let file = [header(1, "P"), section(&u32::MAX.to_le_bytes())].concat();
+    let fault = Replay::read(&file[..]).unwrap().fault;
+    assert!(matches!(fault, Some(ReplayError::TooLarge(_))));
+}
+
+#[test]
+fn replay_cut_or_damaged_anywhere_gives_true_orders_or_says_so() {
+    let commands: Vec<u8> = (0..2000).flat_map(|n| build_pylon(n as u8, 3)).collect();
+    let mut files = vec![made_up(1, "P", &commands, b"VER \x02\0\0\0ab")];
+    files.extend(sample("cherrypi_vs_UAlbertaBot_1.rep").map(|it| std::fs::read(it).unwrap()));
+    for file in files {
+        let whole = Replay::read(&file[..]).unwrap();
+        proptest!(seeded(80), |(at: Index, flip in 1..=255_u8, cuts: bool)| {
+            let (mut file, at) = (file.clone(), at.index(file.len()));
+            if cuts {
+                file.truncate(at);
+            } else {
+                file[at] ^= flip;
+            }
+            if let Ok(replay) = Replay::read(&file[..]) {
+                prop_assert!(whole.purchases.starts_with(&replay.purchases));
+                prop_assert!(replay.fault.is_some() || replay.purchases == whole.purchases);
+            }
+        });
+    }
+}
+
+#[test]
+fn any_commands_and_map_under_a_right_checksum_are_read_without_a_panic() {
+    let byte = || prop_oneof![any::<u8>(), 0..0x38_u8, Just(0)];
+    let chunk = (
+        prop_oneof![Just(*b"MTXM"), Just(*b"UNIT")],
+        vec(byte(), 0..99),
+    );
+    proptest!(seeded(300), |(commands in vec(byte(), 0..900), chunks in vec(chunk, 0..4))| {
+        let framed = |(tag, data): ([u8; 4], Vec<u8>)| {
+            [&tag[..], &(data.len() as u32).to_le_bytes(), &data].concat()
+        };
+        let map: Vec<u8> = chunks.into_iter().flat_map(framed).collect();
+        let replay = Replay::read(&made_up(1, "P", &commands, &map)[..]).unwrap();
+        let order = replay.build_order(&replay.header.players[0]);
+        prop_assert!(replay.fault.is_none() && order.len() <= replay.purchases.len());
+    });
+}
