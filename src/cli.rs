@@ -42,6 +42,9 @@ enum Command {
     /// Write a page for a browser about a game record, a replay, or a folder of them
     #[cfg(feature = "lab")]
     Review(crate::lab::review::Args),
+    /// Feed a game record to this build, as far as the first different command
+    #[cfg(feature = "lab")]
+    Rerun(crate::lab::rerun::Args),
 }
 
 pub fn run() -> ExitCode {
@@ -98,8 +101,10 @@ fn execute(cli: Cli) -> anyhow::Result<Report> {
         Command::Match(args) => crate::lab::matches::run(&args, &invocation),
         #[cfg(feature = "lab")]
         Command::Bench(args) => crate::lab::bench::run(&args, &invocation),
-        Command::Play(args) => client::run(&args, &invocation),
         #[cfg(feature = "lab")]
         Command::Review(args) => crate::lab::review::run(&args),
+        #[cfg(feature = "lab")]
+        Command::Rerun(args) => crate::lab::rerun::run(&args, &invocation),
+        Command::Play(args) => client::run(&args, &invocation),
     }
 }

@@ -1,5 +1,6 @@
 //! One frame, top to bottom.
 
+mod beliefs;
 mod guard;
 mod overlay;
 

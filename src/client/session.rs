@@ -76,7 +76,7 @@ impl Session {
                 bot.output(),
                 backstop.fired_at(),
                 micros,
-                |_| {},
+                |beliefs| bot.believe(beliefs),
             );
         };
         let recorded = catch_unwind(AssertUnwindSafe(record));

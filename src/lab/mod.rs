@@ -6,6 +6,7 @@ pub mod maps;
 #[cfg(target_os = "linux")]
 pub mod matches;
 pub mod practice;
+pub mod rerun;
 pub mod review;
 
 /// A failure that still has results to print.

@@ -68,16 +68,20 @@ impl Stamp {
         self
     }
 
-    /// The cells with a pixel on which the field's reference unit would be in range.
-    pub fn shape(&self) -> SpanMap {
+    /// Where the reference unit's position can be while its box touches the attacker's.
+    pub fn core(&self) -> PixelBox {
         let ours = rules::bounds(self.field.reference(), Pixel::default());
-        // Where our unit's position can be while its box touches the attacker's.
-        let core = PixelBox {
+        PixelBox {
             left: self.bounds.left - ours.right - 1,
             top: self.bounds.top - ours.bottom - 1,
             right: self.bounds.right - ours.left + 1,
             bottom: self.bounds.bottom - ours.top + 1,
-        };
+        }
+    }
+
+    /// The cells with a pixel on which the field's reference unit would be in range.
+    pub fn shape(&self) -> SpanMap {
+        let core = self.core();
         let within = |radius| RoundedBox { core, radius };
         let mut shape = SpanMap::default();
         shape.add(within(self.max_range));

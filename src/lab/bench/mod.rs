@@ -1,6 +1,7 @@
 //! `skitter bench`: speed, measured against a baseline in the same run.
 
 mod arena;
+mod record;
 mod threat;
 
 use clap::Subcommand;
@@ -19,11 +20,14 @@ enum Subject {
     Arena(arena::Args),
     /// One frame's update of the threat map, with every unit moving
     Threat(threat::Args),
+    /// The size of a game's record, and the time it takes to write
+    Record(record::Args),
 }
 
 pub fn run(args: &Args, invocation: &Invocation) -> anyhow::Result<Report> {
     match &args.subject {
         Subject::Arena(args) => arena::run(args),
         Subject::Threat(args) => threat::run(args, invocation),
+        Subject::Record(args) => record::run(args, invocation),
     }
 }
