@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use skitter_arena::Server;
 
-use super::{Failed, maps};
+use super::{Failed, maps, review};
 use crate::invocation::{BadInput, Invocation, Report};
 use bot_process::BotProcess;
 use results::Results;
@@ -64,13 +64,19 @@ pub fn run(args: &Args, invocation: &Invocation) -> anyhow::Result<Report> {
         }
         _ => None,
     };
-    let results = Results::new(
+    let mut results = Results::new(
         &name,
         args.seed,
         &game,
         summary.unwrap_or_default(),
         &folder,
     );
+    if let Some(record) = &results.record {
+        match review::report(record, &folder) {
+            Ok(review) => results.report = Some(review.report),
+            Err(error) => eprintln!("warning: no report: {error:#}"),
+        }
+    }
     let report = Report::new(&results, results.to_string())?;
     match fault {
         Some(fault) => Err(Failed {

@@ -23,7 +23,7 @@ pub struct Results {
     runbys: Vec<RunbyReport>,
     frame_ms: FrameTimes,
     panics: u32,
-    record: Option<PathBuf>,
+    pub record: Option<PathBuf>,
     pub report: Option<PathBuf>,
     folder: PathBuf,
     #[serde(skip)]
