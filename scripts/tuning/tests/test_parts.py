@@ -1,0 +1,42 @@
+from pathlib import Path
+
+import pytest
+
+from tuner import BadInputError
+from tuner.check import Check, p_value
+from tuner.games import Scores
+from tuner.space import Parameter, Settings
+
+
+def test_values_are_ranges_or_choices() -> None:
+    assert Parameter.parse("A.b = -4..5:4") == Parameter("a.b", range(-4, 5, 4))
+    assert Parameter.parse("a.b=True, false").values == (True, False)
+    assert Parameter.parse("a.b=3,nine-pool").values == (3, "nine-pool")
+
+
+@pytest.mark.parametrize("text", ["a=1..2", "a.b", "a.b=4", "a.b=9..1", "a.b=1..5:0", "a.b=.5..2"])
+def test_anything_else_is_refused(text: str) -> None:
+    with pytest.raises(BadInputError):
+        Parameter.parse(text)
+
+
+def test_settings_keep_their_spelling_and_gain_missing_keys(tmp_path: Path) -> None:
+    file = tmp_path / "skitter.toml"
+    file.write_bytes(b"\xef\xbb\xbf[Path]\r\nReplan_Frames = 24\r\n")
+    settings = Settings(file)
+    assert settings.get("path.replan_frames") == 24
+    tuned = settings.with_values({"path.replan_frames": 9, "runby.enabled": False})
+    assert tuned == "[Path]\nReplan_Frames = 9\n\n[runby]\nenabled = false\n"
+
+
+def test_p_value_matches_fishers_for_darwins_plants() -> None:
+    # The Design of Experiments, section 21: 1,726 of the 32,768 arrangements.
+    heights = [49, -67, 8, 16, 6, 23, 28, 41, 14, 29, 56, 24, 75, 60, -48]
+    assert p_value(heights) == pytest.approx(1726 / 32768, abs=0.005)
+
+
+def test_few_games_prove_nothing_and_a_fault_outweighs_any_score() -> None:
+    base = Scores(dict.fromkeys("abcdefgh", 0), [])
+    assert Check.of(Scores(dict.fromkeys("abc", 900), []), base).verdict == "unclear"
+    assert Check.of(Scores(dict.fromkeys("abcdefg", 1), []), base).verdict == "better"
+    assert Check.of(Scores(dict.fromkeys("abcdefg", 1), ["h"]), base).verdict == "faulty"
