@@ -53,18 +53,18 @@ struct Results {
 }
 
 pub fn run(args: &Args, invocation: &Invocation) -> anyhow::Result<Report> {
-    let config = &invocation.config;
-    let [update_us, cellwise_us, update_cold_us] = time_threat(args.units, &config.threat)?;
+    let (config, army) = (&invocation.config, Army::new(args.units));
+    let [update_us, cellwise_us, update_cold_us] = time_threat(&army, &config.threat)?;
     let influence = |thread| {
         let config = InfluenceConfig {
             thread,
             ..config.influence.clone()
         };
-        time_influence(args.units, &config)
+        time_influence(&army, &config)
     };
     let [influence_us, _] = influence(false);
     let [influence_thread_us, influence_caller_us] = influence(true);
-    let workmap_us = time_workmaps(args.units, &config.influence);
+    let workmap_us = time_workmaps(&army, &config.influence);
     let text = format!(
         "{} moving units, in microseconds a frame:\n\
          threat map    {update_us:8.1}  ({update_cold_us:.1} from cold caches)\n\
@@ -95,13 +95,13 @@ fn per_frame_us(total: Duration) -> f64 {
 /// The map alone, the baseline alone, and the map with the baseline run between its frames.
 ///
 /// Every round plays the same frames, and each frame counts with its best time.
-fn time_threat(units: u16, config: &ThreatConfig) -> anyhow::Result<[f64; 3]> {
+fn time_threat(first: &Army, config: &ThreatConfig) -> anyhow::Result<[f64; 3]> {
     let no_culling = ThreatConfig {
         far_wait_frames: 0,
         ..config.clone()
     };
     let start = || {
-        let army = Army::new(units);
+        let army = first.clone();
         let mut map = ThreatMap::new(&army.world, &no_culling);
         map.update(&army.world, &[], u32::MAX);
         (Cellwise::new(&army.world, &map), map, army)
@@ -117,7 +117,7 @@ fn time_threat(units: u16, config: &ThreatConfig) -> anyhow::Result<[f64; 3]> {
             army.march();
             keep_best(best, || update(&mut map, &army));
         }
-        army = Army::new(units);
+        army = first.clone();
         for best in baseline {
             army.march();
             keep_best(best, || cellwise.update(&army.world));
@@ -138,8 +138,7 @@ fn time_threat(units: u16, config: &ThreatConfig) -> anyhow::Result<[f64; 3]> {
 }
 
 /// Asks each question once a frame, at the place of one unit after another.
-fn time_workmaps(units: u16, config: &InfluenceConfig) -> f64 {
-    let army = Army::new(units);
+fn time_workmaps(army: &Army, config: &InfluenceConfig) -> f64 {
     let influence = Influence::new(&army.world, config);
     let mut best = Duration::MAX;
     for _ in 0..ROUNDS {
@@ -176,8 +175,8 @@ fn keep_best(best: &mut Duration, work: impl FnOnce()) {
 }
 
 /// The CPU time of the process and of this thread, in the best round.
-fn time_influence(units: u16, config: &InfluenceConfig) -> [f64; 2] {
-    let mut army = Army::new(units);
+fn time_influence(first: &Army, config: &InfluenceConfig) -> [f64; 2] {
+    let mut army = first.clone();
     let mut march = || {
         army.march();
         army.world.clone()

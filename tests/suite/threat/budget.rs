@@ -12,7 +12,7 @@ use super::scene::{MIDDLE, Scene};
 const HOME: [Pixel; 1] = [Pixel::new(100, 100)];
 
 fn army(tiles: i32, units: i32) -> Scene {
-    let mut scene = Scene::on(MapData::open_field(tiles, tiles), Config::default().threat);
+    let mut scene = Scene::on(MapData::open_field(tiles, tiles));
     let kinds = [
         Kind::Terran_Marine,
         Kind::Protoss_Archon,

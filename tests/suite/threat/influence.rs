@@ -22,7 +22,7 @@ const HEATS: [Heat; 8] = [
 fn walled(is_wall: impl Fn(Walk) -> bool) -> Scene {
     let mut map = MapData::open_field(64, 64);
     map.walkable = BitGrid::from_fn(256, 256, |cell| !is_wall(cell));
-    Scene::on(map, Config::default().threat)
+    Scene::on(map)
 }
 
 fn influence(scene: &mut Scene) -> Influence {

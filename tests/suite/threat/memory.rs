@@ -1,7 +1,6 @@
 //! What is remembered through the fog.
 
 use rsbwapi::{Order, UnitType as Kind};
-use skitter::config::Config;
 use skitter::threat::Sources;
 use skitter::world::{Flags, Layer, MapData, Side, UnitId};
 
@@ -194,7 +193,7 @@ fn bunker_is_full_again_after_a_while_out_of_sight() {
 fn bunker_that_cannot_see_up_a_cliff_is_not_shown_empty() {
     let (mut map, above) = (MapData::open_field(64, 64), MIDDLE.offset(150, 0));
     map.ground_height.set(above.tile(), 2);
-    let mut scene = Scene::on(map, Config::default().threat);
+    let mut scene = Scene::on(map);
     scene.add(Kind::Terran_Bunker, Side::Enemy, MIDDLE);
     scene.add(Kind::Zerg_Zergling, Side::Own, above);
     scene.run(100);

@@ -1,5 +1,7 @@
 //! The incremental map against a rebuild, and both against the game's rule pixel by pixel.
 
+use std::sync::LazyLock;
+
 use num_traits::FromPrimitive;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -7,9 +9,9 @@ use rsbwapi::{BulletType, UnitType as Kind, UpgradeType};
 use skitter::config::{Config, ThreatConfig};
 use skitter::grid::{Pixel, RoundedBox, Walk};
 use skitter::threat::{Field, REGION, Sources, ThreatMap};
-use skitter::world::{Bullet, Flags, Layer, MapData, Side, Unit, Upgrades, rules};
+use skitter::world::{Bullet, Flags, Layer, MapData, Side, Unit, Upgrades, World, rules};
 
-use super::scene::{LAYERS, MIDDLE, SOURCES, Scene, seeded};
+use super::scene::{LAYERS, MIDDLE, OPEN_FIELD, SOURCES, Scene, seeded, world_on};
 
 const KINDS: [Kind; 16] = [
     Kind::Terran_Marine,
@@ -44,6 +46,7 @@ const UPGRADES: [UpgradeType; 4] = [
 ];
 /// Neither is a whole number of words or regions.
 const SIZE: (i32, i32) = (37, 27);
+static FIELD: LazyLock<World> = LazyLock::new(|| world_on(MapData::open_field(SIZE.0, SIZE.1)));
 
 /// What happens, to which unit or of which kind, where, and the budget for the frame after it.
 type Event = (u8, usize, i32, i32, u32);
@@ -142,7 +145,7 @@ proptest! {
         events in vec((0..22_u8, 0..1000_usize, 0..SIZE.0 * 32, 0..SIZE.1 * 32, 0..3000_u32), 1..120),
     ) {
         let config = ThreatConfig { far_pixels: 0, ..Config::default().threat };
-        let mut scene = Scene::on(MapData::open_field(SIZE.0, SIZE.1), config);
+        let mut scene = Scene::of(FIELD.clone(), config);
         let mut hidden = Vec::new();
         for event in events {
             apply(&mut scene, &mut hidden, event);
@@ -182,7 +185,7 @@ fn lone(kind: Kind, at: Pixel, upgrades: &Upgrades) -> Scene {
         closing_frames: 0,
         ..Config::default().threat
     };
-    let mut scene = Scene::on(MapData::open_field(64, 64), config);
+    let mut scene = Scene::of(OPEN_FIELD.clone(), config);
     scene.seen.opponents[0].upgrades = *upgrades;
     let id = scene.add(kind, Side::Enemy, at.offset(9, -17));
     scene.unit(id).flags |= Flags::STARTING_ATTACK | Flags::BURROWED;

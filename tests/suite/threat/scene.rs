@@ -1,5 +1,7 @@
 //! A small game that a test edits and steps.
 
+use std::sync::LazyLock;
+
 use proptest::test_runner::{Config as Cases, RngSeed};
 use rsbwapi::{Race, UnitType, UpgradeType};
 use skitter::config::{Config, ThreatConfig};
@@ -12,6 +14,16 @@ use skitter::world::{
 pub const MIDDLE: Pixel = Pixel::new(1024, 1024);
 pub const LAYERS: [Layer; 2] = [Layer::Ground, Layer::Air];
 pub const SOURCES: [Sources; 3] = [Sources::Seen, Sources::Remembered, Sources::Both];
+
+/// Shared, because a new world analyses its terrain.
+pub static OPEN_FIELD: LazyLock<World> = LazyLock::new(|| world_on(MapData::open_field(64, 64)));
+
+pub fn world_on(map: MapData) -> World {
+    World::new(Setup {
+        map,
+        ..Setup::default()
+    })
+}
 
 pub fn seeded(cases: u32) -> Cases {
     Cases {
@@ -33,10 +45,15 @@ pub struct Scene {
 impl Scene {
     /// Open ground, 64 tiles wide, all in sight.
     pub fn new() -> Self {
-        Self::on(MapData::open_field(64, 64), Config::default().threat)
+        Self::of(OPEN_FIELD.clone(), Config::default().threat)
     }
 
-    pub fn on(map: MapData, config: ThreatConfig) -> Self {
+    pub fn on(map: MapData) -> Self {
+        Self::of(world_on(map), Config::default().threat)
+    }
+
+    pub fn of(world: World, config: ThreatConfig) -> Self {
+        let map = world.map();
         let seen = Observation {
             visible: BitGrid::from_fn(map.width(), map.height(), |_| true),
             opponents: vec![Opponent {
@@ -46,10 +63,6 @@ impl Scene {
             }],
             ..Observation::default()
         };
-        let world = World::new(Setup {
-            map,
-            ..Setup::default()
-        });
         Self {
             threat: ThreatMap::new(&world, &config),
             world,

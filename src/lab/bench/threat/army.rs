@@ -29,6 +29,7 @@ const KINDS: [Kind; 17] = [
     Kind::Terran_Wraith,
 ];
 
+#[derive(Clone)]
 pub struct Army {
     pub world: World,
     seen: Observation,
