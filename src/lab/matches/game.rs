@@ -13,11 +13,10 @@ use super::launcher::{Launcher, Lobby, Player};
 use super::outcome::{Ending, Evidence, GameResult};
 use super::plan::{Fixture, Plan};
 use super::processes::{Group, Process, logged};
-use super::purchases;
-use super::roster::{Program, file_name};
+use super::roster::{OUR_NAME, Program, file_name};
+use crate::lab::review::replay::Replay;
 use crate::summary::GameSummary;
 
-const OUR_NAME: &str = "Skitter";
 const SUMMARY: &str = "bot.json";
 const POLL: Duration = Duration::from_millis(20);
 /// How long a process gets to save its files and exit once the game is over.
@@ -246,7 +245,6 @@ impl Game<'_> {
             fs::rename(saved, &replay).with_context(|| saved.display().to_string())?;
         }
         let summary = self.summary();
-        let opponent = &self.plan.opponent(self.fixture).name;
         let reported = summary.as_ref().map(|summary| summary.frames);
         let frames = reported.max(table.frame).unwrap_or(0);
         // Their launcher may have been quick enough to lose the game without its client.
@@ -262,7 +260,7 @@ impl Game<'_> {
             opponent_failure: client_failure.or_else(|| theirs.process.failure()),
             we_won: our_replay.map(|(_, won)| won),
             they_won: their_replay.filter(|_| !deserted).map(|(_, won)| won),
-            opponent_purchases: purchases::count(&replay, opponent).ok(),
+            opponent_purchases: opponent_purchases(&replay),
         })
     }
 
@@ -299,6 +297,14 @@ impl Game<'_> {
         std::thread::sleep(POLL);
         Ok(())
     }
+}
+
+fn opponent_purchases(path: &Path) -> Option<usize> {
+    let replay = Replay::open(path).ok().filter(|it| it.fault.is_none())?;
+    let mut players = replay.header.players.iter();
+    let opponent = players.find(|player| player.name != OUR_NAME)?.id?;
+    let orders = replay.purchases.iter();
+    Some(orders.filter(|order| order.player == opponent).count())
 }
 
 fn failed_start(launcher: &mut Launcher, cause: &str) -> anyhow::Error {

@@ -7,7 +7,6 @@ mod launcher;
 mod outcome;
 mod plan;
 mod processes;
-mod purchases;
 mod roster;
 mod schedule;
 mod standings;

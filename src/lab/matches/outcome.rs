@@ -60,7 +60,7 @@ pub struct GameResult {
     pub detail: Option<String>,
     pub frames: i32,
     pub seconds: f64,
-    /// The opponent's orders to build, train or morph, when a replay was saved.
+    /// The opponent's orders to build, train, morph or research, when a replay was saved.
     pub opponent_purchases: Option<usize>,
     pub summary: Option<GameSummary>,
     #[serde(skip_deserializing)]

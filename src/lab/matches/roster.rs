@@ -12,6 +12,7 @@ use toml::Spanned;
 
 use crate::invocation::BadInput;
 
+pub const OUR_NAME: &str = "Skitter";
 /// As OpenBW spells them; it opens no other spelling.
 const ARCHIVES: [&str; 3] = ["StarDat.mpq", "BrooDat.mpq", "Patch_rt.mpq"];
 const MAX_BYTES: u64 = 1 << 20;
@@ -285,10 +286,16 @@ impl Source<'_> {
                 .all(|c| c.is_ascii_alphanumeric() || "-_. ".contains(c));
         if !plain || name.len() > MAX_NAME {
             let cause = format!(
-                "a name is 1 to {MAX_NAME} letters, digits, spaces, '-', '_' or '.', \
+                "a name is 1 to {MAX_NAME} ASCII letters, digits, spaces, '-', '_' or '.', \
                  and starts with a letter or digit"
             );
             return Err(self.error(&entry.name, cause));
+        }
+        if name.trim() == OUR_NAME {
+            return Err(self.error(
+                &entry.name,
+                format!("{OUR_NAME} is our own name in the game"),
+            ));
         }
         let race = ["terran", "protoss", "zerg", "random"]
             .into_iter()

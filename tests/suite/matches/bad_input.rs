@@ -33,6 +33,7 @@ fn wrong_roster_is_named_with_its_line() {
         ("'win'", "'../win'", "roster.toml:6: a name is"),
         ("'win'", "'win", "roster.toml:6:"),
         ("'win'", "'LOSS'", "roster.toml:11: a second opponent"),
+        ("'win'", "'Skitter'", "roster.toml:6: Skitter is our own"),
         ("Terran", "elf", "roster.toml:7: race is terran"),
         ("module.so", "gone.so", "roster.toml:8: module gone.so"),
         ("module.so", "maps", "is not a Linux shared library"),

@@ -151,7 +151,7 @@ fn replay(opponent: &str, purchases: usize) -> Vec<u8> {
     }
     let size = (commands.len() as u32).to_le_bytes();
     let mut file = Vec::new();
-    for section in [b"reRS".as_slice(), &header, &size, &commands] {
+    for section in [b"reRS".as_slice(), &header, &size, &commands, &[0; 4]] {
         let mut crc = flate2::Crc::new();
         crc.update(section);
         for number in [!crc.sum(), 1, section.len() as u32] {
