@@ -42,8 +42,8 @@ class Bitmaps {
   terrain() {
     const { game } = this;
     const [width] = this.walkSize;
-    const levels = ["#434b4d", "#5a6460", "#737d74"].map((color) => rgba(color));
-    const [wall, rim] = [rgba("#161b24"), rgba("#262d38")];
+    const levels = ["#4f585c", "#6a7470", "#848e84"].map((color) => rgba(color));
+    const [wall, rim] = [rgba("#222a38"), rgba("#323b4a")];
     return this.paint("terrain", this.walkSize, 1, (pixels) => {
       game.walkable.forEach((walkable, at) => {
         const tile = ((at / width) >> 2) * game.width + ((at % width) >> 2);
@@ -73,7 +73,8 @@ class Bitmaps {
   }
 
   influence({ name, grid }, frame) {
-    const color = (level) => rgba(COLORS.influence, level && 0.08 + Math.min(level, 15) * 0.045);
+    // Each level is twice the one before, and the layer's strongest of the game is the brightest.
+    const color = (level) => rgba(COLORS.influence, level && 0.1 + 0.65 * 0.7 ** Math.max(grid.peak - level, 0));
     return this.fromGrid(`influence ${name}`, this.game.heatSize, grid, frame, color);
   }
 

@@ -1,7 +1,9 @@
 // Which part of the map is on screen, and the dragging, scrolling and clicking that change it.
 
 const MAX_ZOOM = 3;
+// In screen pixels.
 const CLICK_SLACK = 4;
+const EDGE_SLACK = 30;
 
 class Camera {
   constructor(canvas, game, changed, clicked) {
@@ -38,7 +40,13 @@ class Camera {
   }
 
   moveTo(x, y, zoom) {
-    Object.assign(this, { x: clamp(x, 0, this.mapSize[0]), y: clamp(y, 0, this.mapSize[1]), zoom, isFitted: false });
+    const onMap = (at, mapSize, screenSize) => {
+      const margin = Math.min((screenSize / 2 - EDGE_SLACK) / zoom, mapSize / 2);
+      return clamp(at, margin, mapSize - margin);
+    };
+    this.x = onMap(x, this.mapSize[0], this.canvas.clientWidth);
+    this.y = onMap(y, this.mapSize[1], this.canvas.clientHeight);
+    Object.assign(this, { zoom, isFitted: false });
     this.changed();
   }
 

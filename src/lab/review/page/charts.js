@@ -1,29 +1,44 @@
 // The charts under the map. Dragging over one moves through the game.
 
 const CHARTS = [
-  ["Workers", [
-    ["ours", COLORS.own, (point) => point.workers],
-    ["enemy, known", COLORS.enemy, (point) => point.enemy_workers],
-  ]],
-  ["Bank", [
-    ["minerals", COLORS.mineral, (point) => point.minerals],
-    ["gas", COLORS.geyser, (point) => point.gas],
-  ], (point) => `supply ${Math.ceil(point.supply_used / 2)}/${Math.floor(point.supply_total / 2)}`],
-  ["Army value", [
-    ["ours", COLORS.own, (point) => point.army],
-    ["enemy, known", COLORS.enemy, (point) => point.enemy_army],
-  ]],
-  ["Frame time, ms", [
-    ["slowest", "#c9a0ff", (point) => point.max_micros / 1000],
-    ["mean", "#e2e6ee", (point) => point.mean_micros / 1000],
-  ]],
+  {
+    title: "Workers",
+    series: [
+      ["ours", COLORS.own, (point) => point.workers],
+      ["enemy's", COLORS.enemy, (point) => point.enemy_workers],
+    ],
+  },
+  {
+    title: "Bank",
+    series: [
+      ["minerals", COLORS.mineral, (point) => point.minerals],
+      ["gas", COLORS.geyser, (point) => point.gas],
+    ],
+    note: (point) => `supply ${Math.ceil(point.supply_used / 2)}/${Math.floor(point.supply_total / 2)}`,
+  },
+  {
+    title: "Army value",
+    series: [
+      ["ours", COLORS.own, (point) => point.army],
+      ["enemy's", COLORS.enemy, (point) => point.enemy_army],
+    ],
+  },
+  {
+    title: "Frame ms (log)",
+    series: [
+      ["slowest", "#c9a0ff", (point) => point.max_micros / 1000],
+      ["mean", "#e2e6ee", (point) => point.mean_micros / 1000],
+    ],
+    // One slow frame would flatten all the others.
+    scale: (ms) => Math.log1p(ms * 20),
+  },
 ];
 
 const figureText = (value) => (Number.isInteger(value) ? String(value) : value.toFixed(2));
 
 class Chart {
-  constructor(view, [title, series, note]) {
-    Object.assign(this, { series, note, title, points: view.game.film.charts.points, lastFrame: Math.max(view.game.lastFrame, 1) });
+  constructor(view, { title, series, note, scale = (value) => value }) {
+    Object.assign(this, { series, note, title, scale, points: view.game.film.charts.points, lastFrame: Math.max(view.game.lastFrame, 1) });
     this.top = series.reduce((top, [, , value]) => this.points.reduce((most, point) => Math.max(most, value(point)), top), 0);
     this.caption = el("figcaption");
     this.canvas = el("canvas");
@@ -41,7 +56,7 @@ class Chart {
     if (this.drawn?.width === width && this.drawn.height === height) return this.drawn;
     this.drawn = el("canvas", { width, height });
     const pen = { context: this.drawn.getContext("2d"), pixel: devicePixelRatio };
-    const y = (value) => height - pen.pixel - (value / (this.top || 1)) * (height - 8 * pen.pixel);
+    const y = (value) => height - pen.pixel - (this.scale(value) / this.scale(this.top || 1)) * (height - 8 * pen.pixel);
     for (const level of [0, this.top]) drawLine(pen, [[0, y(level)], [width, y(level)]], "#303847", { width: 1 });
     for (const [, color, value] of this.series) {
       drawLine(pen, this.points.map((point) => [(point.frame / this.lastFrame) * width, y(value(point))]), color, { width: 1.2 });

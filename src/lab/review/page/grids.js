@@ -18,6 +18,10 @@ class ChangingGrid {
     this.changes = changes;
     this.cells = new Uint8Array(size);
     this.applied = 0;
+    this.peak = 0;
+    for (const [, pairs] of changes) {
+      for (let at = 1; at < pairs.length; at += 2) this.peak = Math.max(this.peak, pairs[at]);
+    }
     this.checkpoints = [this.cells.slice()];
   }
 

@@ -50,7 +50,7 @@ function describeSquad(game, moment, id) {
   const plan = squad ?? game.planAt(id, moment.frame);
   const runby = runbyOf(game, id, moment.frame);
   const decisions = game.decisions.filter((it) => it.squad === id && it.frame <= moment.frame);
-  const describe = ({ frame, choice, reason }) => line(dim(`${clock(frame)} `), el("b", {}, choice), ` ${reason}`);
+  const describe = ({ frame, choice, reason }) => line(dim(`${clock(frame)} `), el("b", {}, choice), ` · ${reason}`);
   return [
     el("h3", {}, plan ? `${squadName(plan)}: ${squad?.state ?? "over"}` : `Squad ${id}: not formed yet`),
     squad && line(countNames(squad.units.map(({ kind }) => game.kind(kind).name))),

@@ -50,7 +50,7 @@ function runbyTab(view) {
 function decisionTab(view) {
   const { game } = view;
   const who = ({ squad, frame }) => squadName(game.planAt(squad, frame + BELIEF_LAG) ?? { role: "squad", id: squad });
-  const contents = (it) => [it.squad !== null && dim(`${who(it)}: `), el("b", {}, it.choice), ` ${it.reason}`];
+  const contents = (it) => [it.squad !== null && dim(`${who(it)}: `), el("b", {}, it.choice), ` · ${it.reason}`];
   const rows = new TimedRows(game.decisions, contents, ({ frame, squad }) => {
     view.seek(frame);
     view.select(squad === null ? {} : { squad });

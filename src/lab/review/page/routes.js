@@ -13,6 +13,16 @@ function drawLine({ context, pixel }, points, color, { width = 1.5, dash = [], o
   context.globalAlpha = 1;
 }
 
+// The middle of a scattered squad leaps when a member joins or dies, which is no way that it went.
+function drawTrail(pen, points, style) {
+  const isLeap = (index) => Math.hypot(points[index][0] - points[index - 1][0], points[index][1] - points[index - 1][1]) > 6 * TILE;
+  for (let start = 0, end = 1; start < points.length; end++) {
+    if (end < points.length && !isLeap(end)) continue;
+    drawLine(pen, points.slice(start, end), COLORS.actual, style);
+    start = end;
+  }
+}
+
 // The squad's runby that is under way, or else its latest.
 function runbyOf(game, squad, frame) {
   return game.film.runbys.findLast((runby) => runby.squad === squad && runby.start_frame <= frame);
@@ -29,18 +39,23 @@ function drawRoutes(pen, game, moment, selected) {
     const runby = runbyOf(game, selected, moment.frame);
     if (runby) drawLine(pen, launchRoute(game, runby), COLORS.planned, { width: 6, opacity: 0.22 });
     const from = runby?.start_frame ?? moment.frame - 4 * TRAIL_FRAMES;
-    drawLine(pen, game.trails.path(selected, from, moment.frame), COLORS.actual, { width: 2 });
+    drawTrail(pen, game.trails.path(selected, from, moment.frame), { width: 2 });
   }
   for (const squad of moment.squads) {
     const isSelected = squad.id === selected;
     const style = isSelected ? { width: 2 } : { width: 1.2, opacity: 0.65 };
-    if (!isSelected) drawLine(pen, game.trails.path(squad.id, moment.frame - TRAIL_FRAMES, moment.frame), COLORS.actual, style);
+    if (!isSelected) drawTrail(pen, game.trails.path(squad.id, moment.frame - TRAIL_FRAMES, moment.frame), style);
     drawLine(pen, squad.route, COLORS.planned, { ...style, dash: [6, 4] });
   }
 }
 
 const squadName = ({ role, id }) => `${capital(role)} ${id}`;
-const LABEL_LIFT = 20;
+
+// A squad's name stands above the members that are near its middle.
+function nameHeight(squad, pixel) {
+  const near = squad.units.filter(({ x, y }) => Math.hypot(x - squad.x, y - squad.y) < 4 * TILE);
+  return near.reduce((top, { y }) => Math.min(top, y), squad.y) - 14 - 10 * pixel;
+}
 
 function nameSquads(pen, moment, selected) {
   const taken = [];
@@ -49,7 +64,7 @@ function nameSquads(pen, moment, selected) {
     if (taken.some(overlaps)) continue;
     taken.push(squad);
     const color = squad.id === selected ? COLORS.planned : "#ffffff";
-    drawLabel(pen, `${squadName(squad)}: ${squad.state}`, squad.x, squad.y - LABEL_LIFT * pen.pixel, color);
+    drawLabel(pen, `${squadName(squad)}: ${squad.state}`, squad.x, nameHeight(squad, pen.pixel), color);
   }
 }
 

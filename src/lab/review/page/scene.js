@@ -19,11 +19,11 @@ function drawScene(view, moment) {
       spread(bitmaps.areas(areas), WALK);
       drawBases(pen, areas);
     }
+    for (const reach of REACHES.filter((name) => layers.shows(name))) spread(bitmaps.threat(reach, moment.threats), WALK);
     if (layers.shows("influence")) {
       const layer = game.influence[layers.influence.selectedIndex];
       spread(bitmaps.influence(layer, moment.frame), TILE * game.film.heat_cell_tiles, true);
     }
-    for (const reach of REACHES.filter((name) => layers.shows(name))) spread(bitmaps.threat(reach, moment.threats), WALK);
     if (areas && layers.shows("chokes")) drawChokes(pen, areas);
     if (layers.shows("routes")) drawRoutes(pen, game, moment, selection.squad);
   } else {
@@ -76,7 +76,7 @@ function pick({ game, camera, layers }, moment, place) {
   const near = [...moment.units, ...remembered].filter((unit) => gap(unit) <= 4 * pixel);
   const distance = ({ x, y }) => Math.hypot(x - place.x, y - place.y);
   const unit = near.sort((a, b) => distance(a) - distance(b))[0];
-  const isNamedHere = ({ x, y }) => Math.abs(x - place.x) < 45 * pixel && Math.abs(y - LABEL_LIFT * pixel - place.y) < 7 * pixel;
+  const isNamedHere = (squad) => Math.abs(squad.x - place.x) < 45 * pixel && Math.abs(nameHeight(squad, pixel) - place.y) < 7 * pixel;
   const squad = moment.squads.find((it) => (unit ? it.units.includes(unit) : layers.shows("routes") && isNamedHere(it)));
   if (squad) return { squad: squad.id, unit: unit?.id };
   const isOnMap = place.x >= 0 && place.y >= 0 && place.x < game.width * TILE && place.y < game.height * TILE;
