@@ -1,5 +1,6 @@
 //! `skitter rerun`: feeds a record to this build, as far as the first different command.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -33,8 +34,22 @@ struct Rerun {
 /// Opens a record, with the settings it was played with and the `--set` options over them.
 pub(super) fn open(path: &Path, invocation: &Invocation) -> Result<(Record, Config), BadInput> {
     let record = Record::open(path).map_err(|error| BadInput::in_file(path, error))?;
-    let name = format!("{}, its settings", path.display());
-    let config = Config::parse(&record.header.config, &name)?;
+    let sections: BTreeMap<String, toml::Table> = toml::from_str(&record.header.config)
+        .map_err(|_| BadInput::in_file(path, "the record's settings are unreadable"))?;
+    let mut config = Config::default();
+    for (section, keys) in sections {
+        for (key, value) in keys {
+            // The user cannot mend a record, so a setting of another build is no error.
+            let setting = format!("{section}.{key}={value}");
+            match config
+                .clone()
+                .with_overrides(std::slice::from_ref(&setting))
+            {
+                Ok(changed) => config = changed,
+                Err(_) => log::warn!("this build does not take the record's setting {setting}"),
+            }
+        }
+    }
     Ok((record, config.with_overrides(&invocation.overrides)?))
 }
 

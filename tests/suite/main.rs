@@ -5,4 +5,6 @@ mod terrain;
 #[cfg(all(feature = "lab", target_os = "linux"))]
 mod matches;
 mod path;
+#[cfg(feature = "lab")]
+mod records;
 mod threat;
