@@ -11,7 +11,7 @@ use crate::grid::{Frame, Grid, Tile};
 use crate::world::{Side, World};
 
 /// The mean cost of painting one emitter, in the scheduler's units of about 10 ns.
-const EMITTER_WORK: u32 = 60;
+const EMITTER_WORK: u32 = 100;
 
 #[derive(Debug)]
 pub struct Influence {

@@ -114,7 +114,7 @@ impl Plane {
         }
         self.mark(template, from, now);
         self.mark(template, to, now);
-        (touched / 5) as u32
+        (touched / 3) as u32
     }
 
     /// A cell that ends at `flips_at` has just become zero, or just stopped being zero.
