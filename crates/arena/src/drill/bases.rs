@@ -5,7 +5,7 @@ use bwapi_wrapper::prelude::{Position, TilePosition, UnitType};
 use super::cut::groups;
 use super::field::Field;
 use crate::geometry::{Rect, distance, mean, rings};
-use crate::map::{Neutral, building_centre};
+use crate::map::{Map, Neutral, building_centre};
 use crate::world::World;
 
 const DEPOT: UnitType = UnitType::Zerg_Hatchery;
@@ -28,8 +28,9 @@ pub struct Base {
 impl Base {
     pub fn at(world: &World, tile: TilePosition) -> Self {
         let centre = building_centre(DEPOT, tile);
-        let near =
-            || resources(world).filter(|resource| distance(resource.position, centre) <= SPREAD);
+        let near = || {
+            resources(&world.map).filter(|resource| distance(resource.position, centre) <= SPREAD)
+        };
         let fields = || {
             near()
                 .filter(|resource| resource.kind.is_mineral_field())
@@ -47,13 +48,26 @@ impl Base {
     }
 }
 
-fn resources(world: &World) -> impl Iterator<Item = Neutral> {
-    world
-        .map
-        .neutrals
+fn resources(map: &Map) -> impl Iterator<Item = Neutral> {
+    map.neutrals
         .iter()
         .copied()
         .filter(|unit| unit.kind.is_resource_container() && unit.resources >= LEAST_MINERALS)
+}
+
+/// The start locations, without those that some maps keep for observers: they have no minerals.
+pub fn starts(map: &Map) -> Vec<TilePosition> {
+    let mined = |&start: &TilePosition| resources(map).any(|resource| is_at_start(resource, start));
+    let players: Vec<TilePosition> = map.starts.iter().copied().filter(mined).collect();
+    if players.len() < 2 {
+        map.starts.clone()
+    } else {
+        players
+    }
+}
+
+fn is_at_start(resource: Neutral, start: TilePosition) -> bool {
+    distance(building_centre(DEPOT, start), resource.position) <= SPREAD
 }
 
 /// Every base that is not a start location.
@@ -64,9 +78,9 @@ pub fn expansions(world: &World) -> Vec<Base> {
             .map
             .starts
             .iter()
-            .any(|&start| distance(building_centre(DEPOT, start), resource.position) <= SPREAD)
+            .any(|&start| is_at_start(*resource, start))
     };
-    let others = resources(world)
+    let others = resources(&world.map)
         .filter(|resource| !at_a_start(resource))
         .collect();
     groups(others, |a, b| {

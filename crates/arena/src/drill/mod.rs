@@ -119,7 +119,8 @@ impl Drill {
 
     /// Sets the drill up on a map. The seed picks the start locations, and all later chance.
     pub fn start(&self, map: &Map, seed: u32) -> Result<Game, InputError> {
-        let starts = map.starts.len() as i32;
+        let mined = bases::starts(map);
+        let starts = mined.len() as i32;
         if starts < 2 {
             return Err(InputError::new(
                 &map.file_name,
@@ -131,13 +132,9 @@ impl Drill {
         let own = random.below(starts);
         let other = (own + 1 + random.below(starts - 1)) % starts;
         let players = vec![
-            self.bot
-                .player("Skitter", Race::Zerg, map.starts[own as usize]),
-            self.enemy.player(
-                &self.enemy_name,
-                self.enemy_race,
-                map.starts[other as usize],
-            ),
+            self.bot.player("Skitter", Race::Zerg, mined[own as usize]),
+            self.enemy
+                .player(&self.enemy_name, self.enemy_race, mined[other as usize]),
         ];
         let mut world = World::new(map.clone(), players, seed);
         world.latency = self.latency;

@@ -17,6 +17,8 @@ pub use space::Space;
 const LEG: (usize, usize) = (5, 4000);
 /// The same for a leg that only has to get round other units.
 const DETOUR: (usize, usize) = (2, 160);
+/// In pixels. A longer walk goes from region to region, even over open ground.
+const LONGEST_LEG: i32 = 512;
 /// A leg that is not the last ends this many pixels from its region's centre.
 pub const LEG_SLACK: i32 = 40;
 
@@ -137,7 +139,7 @@ impl Navigator {
         let search = &mut self.search;
         path.clear();
         search.look_around(space, from, crowd);
-        if search.sees(space, from, goal.arrival(from)) {
+        if goal.remaining(from) <= LONGEST_LEG && search.sees(space, from, goal.arrival(from)) {
             path.push(goal.arrival(from));
             return Leg {
                 last: true,

@@ -3,6 +3,8 @@
 mod commands;
 mod frame;
 mod setup;
+#[cfg(test)]
+mod tests;
 mod transport;
 mod units;
 

@@ -8,9 +8,11 @@ use crate::geometry::toward;
 use crate::path::Goal;
 
 /// Frames between a unit's looks for something to attack.
-pub(super) const SCAN_PERIOD: i32 = 16;
-/// The same while it has a target, which it may change for a better one.
-const RESCAN_PERIOD: i32 = 9;
+pub(super) const SCAN_PERIOD: i32 = 18;
+/// The game looks at a unit's order this often, and may then change its target for a better one.
+const ORDER_PERIOD: i32 = 9;
+/// How many pixels inside its range a unit may walk in that time.
+const OVERSHOOT: i32 = 40;
 const BUNKER_RANGE_BONUS: i32 = 64;
 /// Idle units this many pixels from one that is hit come to its help.
 const HELP_RANGE: i32 = 96;
@@ -24,11 +26,20 @@ impl World {
         let mut target = unit
             .target
             .filter(|&target| self.can_attack(unit, &self.units[target]));
+        if target != unit.target && !unit.building {
+            // It has lost its target. It stands until its order comes round, and lowers its weapon.
+            let lowering = unit
+                .weapon(false)
+                .map_or(0, |weapon| weapons::delivery(weapon).animation * 3 / 4);
+            let unit = &mut self.units[id];
+            (unit.target, unit.busy_until) = (None, unit.next_scan.max(self.frame) + lowering);
+            return true;
+        }
         if self.frame >= unit.next_scan || target != unit.target {
             target = self.pick_target(unit, target, may_move);
             self.units[id].next_scan = self.frame
                 + if target.is_some() {
-                    RESCAN_PERIOD
+                    ORDER_PERIOD
                 } else {
                     SCAN_PERIOD
                 };
@@ -131,16 +142,25 @@ impl World {
             return false;
         };
         let (gap, range) = (unit.bounds().gap(other.bounds()), self.range(unit, weapon));
-        if gap > range {
-            let goal = Goal::beside(other.bounds(), unit.body, range);
+        // A walking unit notices that it is in range only when its order next comes round.
+        let nearest = if range > OVERSHOOT {
+            range - OVERSHOOT
+        } else {
+            range
+        };
+        let walks_on = gap > nearest
+            && unit.motion.goal.is_some()
+            && self.is_moving(id)
+            && (self.frame + id as i32) % ORDER_PERIOD != 0;
+        if gap > range || may_move && walks_on {
+            let goal = Goal::beside(other.bounds(), unit.body, nearest);
             return may_move && unit.can_move() && self.travel(id, goal) != Progress::GaveUp;
         }
         if gap < weapon.min_range() {
             return false;
         }
-        let must_face = unit
-            .can_move()
-            .then(|| direction(unit.position, other.position));
+        let must_face =
+            (!unit.building && !unit.burrowed).then(|| direction(unit.position, other.position));
         let unit = &mut self.units[id];
         unit.motion.forget_path();
         let facing = must_face.is_none_or(|bearing| {

@@ -11,7 +11,7 @@ const GAS_FRAMES: i32 = 37;
 const LOAD: i32 = 8;
 const DEPLETED_GAS_LOAD: i32 = 2;
 /// Frames that a worker stands at the depot.
-const UNLOADING_FRAMES: i32 = 5;
+const UNLOADING_FRAMES: i32 = 11;
 /// How far a worker looks for another field: when its own is taken, and when it is gone.
 const FIELD_SEARCH: (i32, i32) = (8 * 32, 12 * 32);
 

@@ -12,6 +12,10 @@ const PIXEL: i32 = 256;
 const SET_OFF_ANGLE: i32 = 32;
 /// How far around itself a unit looks when it has to go round others, in pixels.
 const DETOUR_SIGHT: i32 = 112;
+/// Frames lost at the end of each leg of a long walk, where the game stops a unit to plan and turn.
+const LEG_PAUSE: i32 = 5;
+/// The same after bumping into something.
+const DETOUR_PAUSE: i32 = 3;
 /// After this many failed searches in one place a unit gives up: near its goal, and elsewhere.
 const PATIENCE: (i32, i32) = (2, 24);
 
@@ -88,8 +92,16 @@ impl World {
             _ => false,
         };
         if goal_moved || leg_ends {
+            let between_legs = !goal_moved && motion.leg.found && !motion.leg.last;
             self.nearby.clear();
             self.plan(id, goal);
+            if between_legs {
+                let motion = &mut self.units[id].motion;
+                motion.waits_until = motion.waits_until.max(self.frame + LEG_PAUSE);
+                // It keeps its speed.
+                motion.moved_at = self.frame + LEG_PAUSE - 1;
+                return Progress::UnderWay;
+            }
         }
         if !self.advance(id, remaining) && self.has_waited_enough(id) {
             self.plan_detour(id, goal);
@@ -161,6 +173,8 @@ impl World {
             !world.is_moving(other) || area.gap(bounds) < 16
         });
         self.plan(id, goal);
+        let motion = &mut self.units[id].motion;
+        motion.waits_until = motion.waits_until.max(self.frame + DETOUR_PAUSE);
     }
 
     /// Lists in `self.nearby` the units that could stop this one. Workers at work pass through

@@ -13,11 +13,11 @@ pub(crate) const MAX_LARVAE: usize = 3;
 /// In BWAPI's half units.
 const MAX_SUPPLY: i32 = 400;
 /// Frames that the animations add to a build time: an egg's end, a birth, and a building's end.
-pub(crate) const EGG_END_FRAMES: i32 = 14;
-const BIRTH_FRAMES: i32 = 14;
+pub(crate) const EGG_END_FRAMES: i32 = 19;
+const BIRTH_FRAMES: i32 = 15;
 pub(crate) const BUILDING_END_FRAMES: i32 = 9;
 /// How long a drone waits at its site, and so how long a passing unit has to leave it.
-const LANDING_FRAMES: i32 = 12;
+const LANDING_FRAMES: i32 = 20;
 
 fn price(kind: UnitType) -> (i32, i32) {
     (kind.mineral_price(), kind.gas_price())

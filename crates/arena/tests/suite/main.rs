@@ -1,0 +1,10 @@
+//! The engine's rules, tested without a client. The `skitter` package plays it with one.
+
+mod calibration;
+mod combat;
+mod drills;
+mod economy;
+mod input;
+mod movement;
+mod sight;
+mod support;
