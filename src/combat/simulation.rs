@@ -22,6 +22,11 @@ pub struct Forecast {
 }
 
 impl Forecast {
+    /// Compares the values lost, on the same scale as `advantage`.
+    pub fn trade(&self) -> i32 {
+        100 * (self.enemy_loss - self.own_loss) / self.enemy_loss.max(self.own_loss).max(1)
+    }
+
     /// Compares the shares of their forces that the sides lose: 100 when only the enemy loses any,
     /// 0 when the shares are equal, and -100 when only we do.
     pub fn advantage(&self) -> i32 {
@@ -199,6 +204,13 @@ impl Fighter {
             0
         };
         let full_health = (kind.max_hit_points() + kind.max_shields()).max(1);
+        // Terrans repair their defences while they fight.
+        let repairs = match kind {
+            UnitType::Terran_Bunker => 250,
+            UnitType::Terran_Missile_Turret => 60,
+            _ => 0,
+        };
+        let hit_points = unit.hit_points.max(1) + repairs;
         let rooted = unit.is(Flags::BURROWED) && unit.side == Side::Enemy;
         let mut fighter = Self {
             kind,
@@ -213,9 +225,9 @@ impl Fighter {
                 rules::speed(kind, upgrades) * STEP_FRAMES / 256
             },
             attacks,
-            hit_points: unit.hit_points.max(1) * 256,
+            hit_points: hit_points * 256,
             shields: unit.shields * 256,
-            initial_health: (unit.hit_points.max(1) + unit.shields) * 256,
+            initial_health: (hit_points + unit.shields) * 256,
             value: (rules::value(kind) + crew) * (full_health + 2 * unit.health())
                 / (3 * full_health),
             targetable: unit.side == Side::Own || unit.is(Flags::DETECTED),

@@ -101,6 +101,8 @@ impl Target {
             let room = 3 + (victim.kind.width() + victim.kind.height()) / 24;
             effort += 48 * (self.melee_attackers + 1 - room).max(0);
         }
+        // Three on one kill it before it can run or be healed.
+        effort -= 20 * self.melee_attackers.min(2);
         if self.health_left <= 0 {
             effort += 200;
         }

@@ -56,6 +56,10 @@ pub struct ArmyConfig {
     pub home_advantage: i32,
     #[serde(deserialize_with = "within::<_, 0, 200>")]
     pub choke_penalty: i32,
+    #[serde(deserialize_with = "within::<_, 0, 200>")]
+    pub ground_trade_tolerance: i32,
+    #[serde(deserialize_with = "within::<_, 0, 200>")]
+    pub air_trade_tolerance: i32,
     #[serde(deserialize_with = "within::<_, 0, 1000>")]
     pub yield_frames: i32,
     #[serde(deserialize_with = "within::<_, 1, 400>")]
@@ -84,6 +88,10 @@ pub struct RunbyConfig {
     pub lookahead: i32,
     #[serde(deserialize_with = "within::<_, 0, 100_000>")]
     pub retry_frames: i32,
+    #[serde(deserialize_with = "within::<_, 0, 20_000>")]
+    pub commit_distance: i32,
+    #[serde(deserialize_with = "within::<_, 0, 100_000>")]
+    pub wait_frames: i32,
 }
 
 fn opening<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {

@@ -91,12 +91,12 @@ impl Census {
         }
     }
 
-    /// Frames until the buildings that `kind` needs are all finished.
+    /// Frames until the buildings that `kind` needs are all finished, besides the one it morphs from.
     pub fn wait_to_make(&self, kind: UnitType) -> Option<i32> {
         let needs = kind
             .required_units()
             .iter()
-            .filter(|(need, _)| need.is_building());
+            .filter(|(need, _)| need.is_building() && *need != kind.what_builds().0);
         needs
             .map(|&(need, _)| self.wait_for(need))
             .try_fold(0, |longest, wait| Some(wait?.max(longest)))

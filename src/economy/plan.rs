@@ -9,6 +9,8 @@ use crate::world::BaseIndex;
 pub enum Wish {
     /// Units or buildings. A hatchery wished for this way goes inside a base that we hold.
     Have(UnitType, i32),
+    /// Like `Have`, but money is saved for units even while they lack larvae or supply.
+    SaveFor(UnitType, i32),
     /// Hatcheries at mineral lines.
     Bases(i32),
     /// Sunken or spore colonies at one base.
@@ -21,6 +23,7 @@ pub enum Wish {
 pub struct Plan {
     /// The most pressing first. Money is saved for one before any goes to the next.
     pub wishes: Vec<Wish>,
+
     pub gas_workers: i32,
     /// Lend a drone to the scouts.
     pub scout: bool,

@@ -12,7 +12,7 @@ use crate::world::rules::building_center;
 use crate::world::{Action, BaseIndex, Command, Unit, World};
 
 /// Larvae and money are saved for a unit whose tech is at most this many frames away.
-const SAVE_AHEAD: i32 = 500;
+const SAVE_AHEAD: i32 = 680;
 /// The same for buildings and upgrades, which take less saving up.
 const TECH_AHEAD: i32 = 160;
 /// A drone's speed with its starts and turns, in pixels a frame.
@@ -73,7 +73,7 @@ impl<'a> Production<'a> {
         for &wish in &plan.wishes {
             match wish {
                 Wish::Have(kind, count) => match kind.what_builds().0 {
-                    UnitType::Zerg_Larva => self.hatch(kind, count),
+                    UnitType::Zerg_Larva => self.hatch(kind, count, false),
                     UnitType::Zerg_Drone => {
                         let expanding = if kind.is_resource_depot() {
                             self.construction.claimed(Purpose::Expansion)
@@ -87,6 +87,7 @@ impl<'a> Production<'a> {
                     }
                     _ => self.morph(kind, count),
                 },
+                Wish::SaveFor(kind, count) => self.hatch(kind, count, true),
                 Wish::Bases(count) => {
                     self.build(
                         Purpose::Expansion,
@@ -147,7 +148,7 @@ impl<'a> Production<'a> {
         self.purse.set_aside(cost);
     }
 
-    fn hatch(&mut self, kind: UnitType, count: i32) {
+    fn hatch(&mut self, kind: UnitType, count: i32, saves_anyway: bool) {
         let Some(wait) = self
             .census
             .wait_to_make(kind)
@@ -156,15 +157,18 @@ impl<'a> Production<'a> {
             return;
         };
         let cost = self.cost(Action::Morph(kind));
-        while self.census.started(kind) < count && cost.supply <= self.purse.supply.max(0) {
+        while self.census.started(kind) < count {
             if self.is_short_of_gas(cost) {
                 self.purse.gas -= cost.gas;
                 return;
             }
-            let Some(larva) = self.larvae.pop() else {
+            let larva = self
+                .larvae
+                .pop_if(|_| cost.supply <= self.purse.supply.max(0));
+            if larva.is_none() && !saves_anyway {
                 return;
-            };
-            self.buy(Some(larva).filter(|_| wait == 0), Action::Morph(kind));
+            }
+            self.buy(larva.filter(|_| wait == 0), Action::Morph(kind));
             self.census.add_egg(kind);
         }
     }

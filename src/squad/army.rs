@@ -37,6 +37,7 @@ pub(super) fn step(field: &mut Field, squads: &mut [Squad], scratch: &mut Scratc
 
 fn take_stance(squad: &mut Squad, field: &mut Field) {
     let (world, config) = (field.world, &field.config.army);
+    squad.outlook = squad.outlook.filter(|_| squad.contact.is_some());
     let held = world.frame - squad.stance_since;
     let stance = match squad.contact {
         None if squad.stance == Stance::Yielding && held < config.yield_frames => Stance::Yielding,
@@ -47,7 +48,14 @@ fn take_stance(squad: &mut Squad, field: &mut Field) {
                 Stance::Yielding if held < config.yield_frames => config.engage_advantage + 25,
                 _ => config.engage_advantage,
             };
-            let advantage = contact.forecast.advantage() + circumstances(squad, &contact, field);
+            let advantage = merit(squad, &contact, config) + circumstances(squad, &contact, field);
+            // The forecast jumps as units come into and go out of sight.
+            squad.outlook = Some(
+                squad
+                    .outlook
+                    .map_or(advantage, |earlier| (2 * earlier + advantage) / 3),
+            );
+            let advantage = squad.outlook.unwrap_or(advantage);
             if advantage >= bar {
                 Stance::Engaging
             } else {
@@ -77,6 +85,19 @@ fn take_stance(squad: &mut Squad, field: &mut Field) {
             reason,
         );
     }
+}
+
+/// A fight can be won and still cost too much, above all for flyers, who can always go elsewhere.
+fn merit(squad: &Squad, contact: &Contact, config: &crate::config::ArmyConfig) -> i32 {
+    let tolerance = if squad.layer == Layer::Air {
+        config.air_trade_tolerance
+    } else {
+        config.ground_trade_tolerance
+    };
+    contact
+        .forecast
+        .advantage()
+        .min(contact.forecast.trade() + tolerance)
 }
 
 /// What the forecast leaves out, in points of advantage.
@@ -143,14 +164,15 @@ fn direct(squad: &Squad, field: &mut Field, scratch: &mut Scratch) {
     let (world, threats) = (field.world, field.threats);
     let horizon = 2 * squad.radius() + FIGHT_LEASH + 160;
     let is_near = |enemy: &Enemy| enemy.unit.position.distance(squad.center) <= horizon;
+    let takes_risks = squad.stance == Stance::Engaging
+        || (squad.stance == Stance::Advancing && squad.layer == Layer::Ground);
     scratch.targets.gather(world, |enemy| {
         let at = enemy.unit.position;
         is_near(enemy)
             && (squad.layer == Layer::Air
                 || enemy.unit.layer() == Layer::Air
                 || contact::is_in_walking_reach(squad.center, at, world))
-            && (squad.stance != Stance::Yielding
-                || threats.damage(squad.layer, Sources::Both, at.walk()) == 0)
+            && (takes_risks || threats.damage(squad.layer, Sources::Both, at.walk()) == 0)
     });
     let dangers: Vec<(&Enemy, i32)> = match squad.stance {
         Stance::Yielding => {

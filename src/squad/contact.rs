@@ -143,10 +143,11 @@ fn nearest_pair<'a>(squad: &Squad, world: &'a World) -> Option<(&'a Enemy, Pixel
             .units(world)
             .min_by_key(|unit| unit.position.distance(at))?;
         let margin = member.gap(&enemy.unit) - range;
-        let limit = if is_rooted(&enemy.unit) {
-            CONTACT_MARGIN / 2
-        } else {
-            CONTACT_MARGIN
+        let limit = match (is_rooted(&enemy.unit), squad.layer) {
+            // A flyer's route goes round static defence, so it matters only once it is in the way.
+            (true, Layer::Air) if squad.stance == Stance::Advancing => 8,
+            (true, _) => CONTACT_MARGIN / 2,
+            (false, _) => CONTACT_MARGIN,
         };
         // Out of range and behind a cliff, neither side can start anything.
         let is_cut_off = || {

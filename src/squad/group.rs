@@ -36,6 +36,8 @@ pub(super) struct Squad {
     pub stance: Stance,
     pub stance_since: Frame,
     pub contact: Option<Contact>,
+    /// The advantage in the present contact, smoothed over time.
+    pub outlook: Option<i32>,
     pub course: Course,
 }
 
@@ -52,6 +54,7 @@ impl Squad {
             stance: Stance::Advancing,
             stance_since: Frame::LONG_AGO,
             contact: None,
+            outlook: None,
             course: Course::new(id),
         }
     }
@@ -66,9 +69,7 @@ impl Squad {
     }
 
     pub fn value(&self, world: &World) -> i32 {
-        self.units(world)
-            .map(|unit| crate::world::rules::value(unit.kind))
-            .sum()
+        crate::world::rules::total_value(self.units(world))
     }
 
     pub fn view(&self) -> SquadView<'_> {

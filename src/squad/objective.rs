@@ -4,9 +4,11 @@ use super::Field;
 use super::contact;
 use super::group::{Objective, Squad, Stance};
 use crate::grid::{Frame, Pixel};
-use crate::world::{Base, Decision, Enemy, Layer, Role, World, rules};
+use crate::threat::Sources;
+use crate::world::{Base, Decision, Enemy, Flags, Layer, Role, World, rules};
 
-const REVIEW_FRAMES: i32 = 16;
+/// The same as the roster's, so that a new squad has an objective from its first frame.
+const REVIEW_FRAMES: i32 = super::roster::REGROUP_FRAMES;
 /// Enemies this many pixels from one of our bases are attacking it.
 const INTRUSION: i32 = 560;
 /// A raid that is driven off a base leaves it alone for this many frames.
@@ -30,11 +32,8 @@ struct Intrusion {
 impl Command {
     pub fn assign(&mut self, field: &mut Field, squads: &mut [Squad]) {
         let world = field.world;
-        let is_new =
-            |squad: &Squad| squad.stance_since == Frame::LONG_AGO && squad.refuge == squad.center;
-        if !world.frame.every(REVIEW_FRAMES, 0)
-            && !(world.frame.every(8, 0) && squads.iter().any(is_new))
-        {
+
+        if !world.frame.every(REVIEW_FRAMES, 0) {
             return;
         }
         self.weigh_armies(field, squads);
@@ -43,14 +42,15 @@ impl Command {
         self.shunned_by_flyers
             .retain(|&(_, since)| world.frame - since < SHUN_FRAMES);
         for squad in squads.iter_mut() {
-            (squad.role, squad.refuge) = (Role::Army, refuge(squad, world));
+            squad.refuge = refuge(squad, world);
             squad.objective = match squad.layer {
-                Layer::Air => self.raid(squad, post, world),
+                Layer::Air => self.raid(squad, post, field),
                 Layer::Ground if self.is_attacking => {
                     self.target.map_or(Objective::Search, Objective::Attack)
                 }
                 Layer::Ground => Objective::Guard(post),
             };
+            squad.role = Role::Army;
         }
         for intrusion in world.bases.ours().filter_map(|base| intrusion(base, world)) {
             send_defenders(intrusion, squads, world);
@@ -123,8 +123,9 @@ impl Command {
             .map(|(_, at)| at)
     }
 
-    /// Flyers go for the weakest mineral line, and join the army when every one has driven them off.
-    fn raid(&mut self, squad: &Squad, post: Pixel, world: &World) -> Objective {
+    /// Flyers go for the weakest mineral line, then for whatever is unprotected, and then with the army.
+    fn raid(&mut self, squad: &Squad, post: Pixel, field: &Field) -> Objective {
+        let (world, threats) = (field.world, field.threats);
         if let Objective::Attack(at) = squad.objective
             && squad.role == Role::Army
             && squad.stance == Stance::Yielding
@@ -158,7 +159,21 @@ impl Command {
         } else {
             others.min_by_key(cost)
         };
-        match target.or(self.target.filter(|_| self.is_attacking)) {
+        let is_exposed = |at: &Pixel| threats.damage(Layer::Air, Sources::Both, at.walk()) == 0;
+        let prey = world.enemies.located().filter(|enemy| {
+            enemy.unit.is(Flags::DETECTED) && world.frame - enemy.last_seen < 240
+                || enemy.unit.kind.is_building()
+        });
+        let outlier = || {
+            prey.map(|enemy| enemy.unit.position)
+                .filter(is_open)
+                .filter(is_exposed)
+                .min_by_key(|at| at.distance(squad.center))
+        };
+        match target
+            .or_else(outlier)
+            .or(self.target.filter(|_| self.is_attacking))
+        {
             Some(at) => Objective::Attack(at),
             None if has_bases => Objective::Guard(post),
             None => Objective::Search,

@@ -5,7 +5,7 @@ use super::group::{self, Squad};
 use crate::grid::Pixel;
 use crate::world::{Layer, SquadId, Unit, UnitId, World, rules};
 
-const REGROUP_FRAMES: i32 = 8;
+pub(super) const REGROUP_FRAMES: i32 = 8;
 
 #[derive(Debug, Default)]
 pub(super) struct Roster {

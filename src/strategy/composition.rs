@@ -47,7 +47,12 @@ pub(super) fn tech(outlook: Outlook, wishes: &mut Vec<Wish>) {
                 from(30, Upgrade(U::Zerg_Flyer_Carapace, 3));
             }
             if !is_mirror {
-                from(32, Have(Zerg_Hydralisk_Den, 1));
+                // Zerglings melt before vultures, and cannot help against air.
+                let needs_hydralisks = (intel.mech >= 225 || intel.air_army > 0) && mutalisks >= 5;
+                from(
+                    if needs_hydralisks { 18 } else { 32 },
+                    Have(Zerg_Hydralisk_Den, 1),
+                );
             }
         }
         Tech::Hydralisks => {
@@ -59,7 +64,10 @@ pub(super) fn tech(outlook: Outlook, wishes: &mut Vec<Wish>) {
                 },
                 Upgrade(U::Metabolic_Boost, 1),
             );
-            from(16, Have(Zerg_Hydralisk_Den, 1));
+            from(
+                if intel.expects_air { 11 } else { 15 },
+                Have(Zerg_Hydralisk_Den, 1),
+            );
             from(24, Have(Zerg_Extractor, 2));
             from(
                 if intel.expects_cloak { 20 } else { 28 },
@@ -112,7 +120,8 @@ pub(super) fn soldiers(outlook: Outlook, eggs: i32, wishes: &mut Vec<Wish>) {
     wishes.push(more(Zerg_Hydralisk, eggs));
     // Supply is kept for the flyers that the last buildings need.
     let is_crowded = intel.needs_flyers && world.holdings.supply_used > 120;
-    if !is_crowded {
+    let is_outclassed = intel.mech * 2 > intel.ground_army && world.holdings.minerals < 500;
+    if !is_crowded && !is_outclassed {
         wishes.push(more(Zerg_Zergling, 2 * eggs));
     }
 }

@@ -34,11 +34,18 @@ pub(super) fn wish(outlook: Outlook, wishes: &mut Vec<Wish>) {
         wishes.push(Wish::Have(Zerg_Zergling, 10));
     }
 
+    if intel.mech > 0 {
+        // Vultures run past the front.
+        let working = world.bases.ours().filter(|_| drones >= 16);
+        wishes.extend(working.map(|base| Wish::Colonies(Zerg_Sunken_Colony, base.index, 1)));
+    }
+
     let anti_air = 200 * census.started(Zerg_Mutalisk) + 100 * census.started(Zerg_Hydralisk);
     let spire_is_near = census
         .wait_to_make(Zerg_Mutalisk)
         .is_some_and(|wait| wait < 600);
-    let is_exposed = intel.air_army > anti_air
+    let has_den = census.started(crate::world::Kind::Zerg_Hydralisk_Den) > 0;
+    let is_exposed = intel.air_army > anti_air + if has_den { 600 } else { 0 }
         || (intel.expects_air && intel.race == Some(Race::Zerg) && !spire_is_near);
     if is_exposed && drones >= 9 {
         wishes.push(Wish::Have(Zerg_Evolution_Chamber, 1));

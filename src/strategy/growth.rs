@@ -69,9 +69,17 @@ pub(super) fn wish(outlook: Outlook, wishes: &mut Vec<Wish>) {
         composition::soldiers(outlook, larvae, wishes);
     }
     wishes.push(Wish::Have(Zerg_Drone, 9));
+    // A first flock is worth more than anything that its larvae and money could otherwise be.
+    let is_spire_rising = census
+        .wait_to_make(Zerg_Mutalisk)
+        .is_some_and(|wait| wait > 0);
+    let flock = (3 * census.finished(Zerg_Hatchery)).min(6);
+    wishes.push(if is_spire_rising {
+        Wish::SaveFor(Zerg_Mutalisk, flock)
+    } else {
+        Wish::Have(Zerg_Mutalisk, 6)
+    });
     composition::tech(outlook, wishes);
-    // A first flock is worth more than anything that its larvae could otherwise be.
-    wishes.push(Wish::Have(Zerg_Mutalisk, 6));
 
     let saturation = saturation(outlook);
     let is_army_short = defence < army_target(outlook);
@@ -129,7 +137,14 @@ fn army_target(
         (drones - 14) * 30 + (drones - 28).max(0) * 70
     };
     let seen = (intel.ground_army + intel.air_army) * config.army_percent / 100;
-    seen.max(unseen * config.unseen_army_percent / 100)
+    // A small economy that tries to match a larger one's army never grows; sunkens make up the rest.
+    let affordable = if intel.race == Some(Race::Zerg) {
+        i32::MAX
+    } else {
+        (drones - 7) * (40 + 2 * drones)
+    };
+    seen.min(affordable)
+        .max(unseen * config.unseen_army_percent / 100)
 }
 
 /// More larvae when the drones outgrow them, or money piles up.

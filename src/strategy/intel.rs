@@ -21,6 +21,8 @@ pub(super) struct Intel {
     pub air_army: i32,
     /// The part of the ground army that is on our side of the map.
     pub approaching: i32,
+    /// The part of the ground army that is vultures, tanks and goliaths.
+    pub mech: i32,
     pub own_army: i32,
     pub is_rushed: bool,
     pub expects_air: bool,
@@ -39,7 +41,7 @@ impl Intel {
                 .is_some_and(|walk| walk < reach)
         };
         self.race = world.enemies.race();
-        (self.ground_army, self.air_army, self.approaching) = (0, 0, 0);
+        (self.ground_army, self.air_army, self.approaching, self.mech) = (0, 0, 0, 0);
         for enemy in world
             .enemies
             .all()
@@ -51,6 +53,11 @@ impl Intel {
                 self.air_army += value;
             } else {
                 self.ground_army += value;
+                self.mech += if enemy.unit.kind.is_mechanical() && self.race == Some(Race::Terran) {
+                    value
+                } else {
+                    0
+                };
                 let is_fresh = world.frame - enemy.last_seen < 480;
                 self.approaching += if is_fresh && is_near(&enemy.unit, APPROACH) {
                     value
@@ -88,7 +95,7 @@ impl Intel {
             world.frame.0 < RUSH_WINDOW
                 && match unit.kind {
                     UnitType::Zerg_Spawning_Pool => enemy.ready_at.0 < EARLY_POOL,
-                    UnitType::Zerg_Zergling => world.frame.0 < 2900,
+                    UnitType::Zerg_Zergling => world.frame.0 < 3050,
                     kind if kind.is_building() => !kind.is_refinery() && is_near(unit, 1200),
                     kind => {
                         rules::is_soldier(kind) && world.frame.0 < 3300 && is_near(unit, APPROACH)

@@ -90,6 +90,7 @@ impl Strategy {
             growth::wish(outlook, wishes);
         }
         self.plan.gas_workers = growth::gas_workers(outlook, in_opening, self.plan.gas_workers);
+
         self.plan.scout = self.intel.wants_scout(world, census, self.opening);
     }
 

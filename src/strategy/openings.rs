@@ -46,16 +46,23 @@ const fn have(kind: UnitType, count: i32) -> Step {
     }
 }
 
+/// Later steps get no money that these will need, which keeps the opening in order.
+const fn hatch(kind: UnitType, count: i32) -> Step {
+    Step {
+        wish: Wish::SaveFor(kind, count),
+    }
+}
+
 const fn drones(count: i32) -> Step {
-    have(Zerg_Drone, count)
+    hatch(Zerg_Drone, count)
 }
 
 const fn zerglings(count: i32) -> Step {
-    have(Zerg_Zergling, count)
+    hatch(Zerg_Zergling, count)
 }
 
-const OVERLORD: Step = have(Zerg_Overlord, 2);
-const THIRD_OVERLORD: Step = have(Zerg_Overlord, 3);
+const OVERLORD: Step = hatch(Zerg_Overlord, 2);
+const THIRD_OVERLORD: Step = hatch(Zerg_Overlord, 3);
 const POOL: Step = have(Zerg_Spawning_Pool, 1);
 const GAS: Step = have(Zerg_Extractor, 1);
 const LAIR: Step = have(Zerg_Lair, 1);
@@ -130,9 +137,9 @@ impl Step {
     pub(super) fn is_done(self, world: &World, census: &Census) -> bool {
         let (done, begun) = (&world.holdings.upgrades, &world.holdings.in_progress);
         match self.wish {
-            Wish::Have(kind, count) | Wish::Colonies(kind, _, count) => {
-                census.started(kind) >= count
-            }
+            Wish::Have(kind, count)
+            | Wish::SaveFor(kind, count)
+            | Wish::Colonies(kind, _, count) => census.started(kind) >= count,
             Wish::Bases(count) => world.bases.ours().count() as i32 >= count,
             Wish::Upgrade(upgrade, level) => done.level(upgrade) + begun.level(upgrade) >= level,
             Wish::Research(tech) => done.knows(tech) || begun.knows(tech),

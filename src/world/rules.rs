@@ -191,6 +191,10 @@ pub fn value(kind: UnitType) -> i32 {
     }
 }
 
+pub fn total_value<'a>(units: impl Iterator<Item = &'a super::Unit>) -> i32 {
+    units.map(|unit| value(unit.kind)).sum()
+}
+
 pub fn bounds(kind: UnitType, position: Pixel) -> PixelBox {
     PixelBox {
         left: position.x - kind.dimension_left(),

@@ -3,14 +3,22 @@
 use crate::combat::Focus;
 use crate::grid::{Frame, Pixel};
 use crate::squad::contact::{is_rooted, reach};
+use crate::squad::route::Course;
 use crate::squad::{Field, Scratch};
-use crate::world::{Action, Enemy, Layer, Unit, World};
+use crate::world::{Action, Enemy, Layer, Unit};
 
 /// Enemies this many pixels from a hunter are part of the hunt.
-const HUNTING_GROUND: i32 = 352;
-const FORECAST_PERIOD: i32 = 8;
-/// A hunt that has killed nothing for this many frames is over.
+const HUNTING_GROUND: i32 = 288;
+/// A hunter leaves its route for a target this many pixels away.
+const POUNCE: i32 = 160;
+const FORECAST_PERIOD: i32 = 6;
+/// Below this advantage the defenders would kill the pack and hardly feel it.
+const OUTMATCHED: i32 = -40;
+/// A hunt ends when it has killed nothing for this many frames; when outmatched, far sooner.
 const BARREN_FRAMES: i32 = 360;
+const OUTMATCHED_FRAMES: i32 = 48;
+/// A zergling with no more hit points than this dies to the next hit or two.
+const WOUNDED: i32 = 12;
 
 pub(super) enum Verdict {
     Stay,
@@ -23,39 +31,42 @@ pub(super) enum Verdict {
 pub(super) struct Hunt {
     last_kill: Frame,
     last_quarry: Frame,
+    last_even: Frame,
     destroyed: i32,
     /// Against the defenders that are near, static ones included.
     advantage: i32,
 }
+
+/// An enemy that can hit zerglings, and from how far.
+type Defender<'a> = (&'a Enemy, i32);
 
 impl Hunt {
     pub fn new(now: Frame) -> Self {
         Self {
             last_kill: now,
             last_quarry: now,
+            last_even: now,
             destroyed: 0,
             advantage: 0,
         }
     }
 
+    /// `course` leads to the thickest workers, and `destroyed` is the runby's score so far.
     pub fn step(
         &mut self,
         hunters: &[&Unit],
-        mineral_line: Pixel,
+        course: &Course,
         destroyed: i32,
         field: &mut Field,
         scratch: &mut Scratch,
     ) -> Verdict {
         let world = field.world;
-        if std::mem::replace(&mut self.destroyed, destroyed) < destroyed {
-            self.last_kill = world.frame;
-        }
         let is_near = |enemy: &Enemy| {
             hunters
                 .iter()
                 .any(|unit| unit.position.distance(enemy.unit.position) < HUNTING_GROUND)
         };
-        let defenders: Vec<(&Enemy, i32)> = (world.enemies.located())
+        let defenders: Vec<Defender> = (world.enemies.located())
             .filter(|enemy| (enemy.visible || is_rooted(&enemy.unit)) && is_near(enemy))
             .filter_map(|enemy| Some((enemy, reach(enemy, Layer::Ground, world)?)))
             .collect();
@@ -63,47 +74,57 @@ impl Hunt {
             self.advantage = forecast(hunters, &defenders, field, scratch);
         }
         let dominates = self.advantage >= field.config.army.engage_advantage;
-        let is_covered = |at: &Unit| {
-            defenders
-                .iter()
-                .any(|(enemy, range)| is_rooted(&enemy.unit) && enemy.unit.gap(at) < *range)
+        let rooted = defenders
+            .iter()
+            .filter(|(enemy, _)| is_rooted(&enemy.unit))
+            .count();
+        // Under static fire, trading zerglings for workers pays while there are enough to kill quickly.
+        let braves_static = hunters.len() >= 4 * rooted;
+        let is_guarded = |prey: &Unit| {
+            defenders.iter().any(|(guard, range)| {
+                let matters = if is_rooted(&guard.unit) {
+                    !braves_static
+                } else {
+                    !guard.unit.kind.is_worker()
+                };
+                matters && guard.unit.gap(prey) < (*range).max(32)
+            })
         };
-        // Under static fire, trading zerglings for workers still pays while there are enough to kill quickly.
-        let braves_fire = dominates
-            || hunters.len()
-                >= 4 * defenders
-                    .iter()
-                    .filter(|(enemy, _)| is_rooted(&enemy.unit))
-                    .count();
         scratch.targets.gather(world, |enemy| {
-            is_near(enemy)
-                && (braves_fire || !is_covered(&enemy.unit))
-                && (dominates
-                    || reach(enemy, Layer::Ground, world).is_none()
-                    || enemy.unit.kind.is_worker())
+            is_near(enemy) && (dominates || !is_guarded(&enemy.unit))
         });
-        let quarry = field
-            .influence
-            .densest_workers(mineral_line)
-            .unwrap_or(mineral_line);
         for &unit in hunters {
-            let action = act(unit, &defenders, dominates, quarry, field, scratch);
+            let action = act(unit, &defenders, dominates, course, field, scratch);
             field.orders.want(unit.id, action);
         }
-
-        if !defenders.is_empty()
+        let has_quarry = !defenders.is_empty()
             || world
                 .enemies
                 .visible()
-                .any(|enemy| enemy.unit.kind.is_worker() && is_near(enemy))
-        {
-            self.last_quarry = world.frame;
+                .any(|enemy| enemy.unit.kind.is_worker() && is_near(enemy));
+        self.judge(destroyed, has_quarry, dominates, world.frame)
+    }
+
+    fn judge(&mut self, destroyed: i32, has_quarry: bool, dominates: bool, now: Frame) -> Verdict {
+        if std::mem::replace(&mut self.destroyed, destroyed) < destroyed {
+            self.last_kill = now;
         }
-        let barren = world.frame - self.last_kill;
-        if world.frame - self.last_quarry > 96 || (dominates && barren > BARREN_FRAMES) {
+        if has_quarry {
+            self.last_quarry = now;
+        }
+        if self.advantage > OUTMATCHED {
+            self.last_even = now;
+        }
+        let barren = now - self.last_kill;
+        if now - self.last_quarry > 96 || (dominates && barren > BARREN_FRAMES) {
             Verdict::Cleared
         } else if barren > BARREN_FRAMES {
             Verdict::Leave(format!("nothing has been killed for {barren} frames"))
+        } else if (now - self.last_even).min(barren / 2) > OUTMATCHED_FRAMES {
+            Verdict::Leave(format!(
+                "the defenders outmatch us: our advantage is {}",
+                self.advantage
+            ))
         } else {
             Verdict::Stay
         }
@@ -112,26 +133,21 @@ impl Hunt {
 
 fn forecast(
     hunters: &[&Unit],
-    defenders: &[(&Enemy, i32)],
+    defenders: &[Defender],
     field: &Field,
     scratch: &mut Scratch,
 ) -> i32 {
     scratch.simulation.clear();
-    let is_involved = |(enemy, range): &&(&Enemy, i32)| {
-        !is_rooted(&enemy.unit)
-            || hunters
-                .iter()
-                .any(|unit| unit.gap(&enemy.unit) < range + 32)
+    let is_involved = |(enemy, range): &&Defender| {
+        !is_rooted(&enemy.unit) || hunters.iter().any(|unit| unit.gap(&enemy.unit) < *range)
     };
     let theirs = defenders
         .iter()
         .filter(is_involved)
         .map(|(enemy, _)| &enemy.unit);
-    hunters
-        .iter()
-        .copied()
-        .chain(theirs)
-        .for_each(|unit| scratch.simulation.add(unit, field.world));
+    for unit in hunters.iter().copied().chain(theirs) {
+        scratch.simulation.add(unit, field.world);
+    }
     scratch
         .simulation
         .run(field.config.army.forecast_frames)
@@ -140,37 +156,53 @@ fn forecast(
 
 fn act(
     unit: &Unit,
-    defenders: &[(&Enemy, i32)],
+    defenders: &[Defender],
     dominates: bool,
-    quarry: Pixel,
+    course: &Course,
     field: &Field,
     scratch: &mut Scratch,
 ) -> Action {
-    let world: &World = field.world;
+    let flee = || Action::Move(field.influence.flee(unit.position, Layer::Ground));
     let pressing = defenders
         .iter()
-        .filter(|(enemy, range)| !is_rooted(&enemy.unit) && enemy.unit.gap(unit) <= range + 32);
-    let (workers, soldiers): (Vec<&Enemy>, Vec<&Enemy>) = pressing
-        .map(|(enemy, _)| *enemy)
-        .partition(|enemy| enemy.unit.kind.is_worker());
-    let is_chased = soldiers.iter().any(|enemy| {
-        enemy.unit.order_target == Some(unit.id) && reach(enemy, Layer::Ground, world) < Some(48)
-    });
-    let is_mobbed = workers.len() >= 3 || (!workers.is_empty() && unit.hit_points <= 10);
-    if !dominates && (is_chased || is_mobbed) {
-        return Action::Move(field.influence.flee(unit.position, Layer::Ground));
+        .filter(|(enemy, range)| !is_rooted(&enemy.unit) && enemy.unit.gap(unit) <= range + 24);
+    let workers = pressing
+        .clone()
+        .filter(|(enemy, _)| enemy.unit.kind.is_worker())
+        .count();
+    let has_soldier = pressing
+        .clone()
+        .any(|(enemy, _)| !enemy.unit.kind.is_worker());
+    let is_aimed_at = pressing
+        .clone()
+        .any(|(enemy, _)| enemy.unit.order_target == Some(unit.id));
+    // There is no running from a gun, but a blade or a worker can be led away.
+    let is_chased = pressing
+        .clone()
+        .any(|(enemy, range)| *range < 48 && !enemy.unit.kind.is_worker());
+    if (is_aimed_at && unit.hit_points <= WOUNDED) || (!dominates && (is_chased || workers >= 3)) {
+        return flee();
     }
-    let focus = if dominates && !soldiers.is_empty() {
+    let focus = if dominates && has_soldier {
         Focus::Fighters
     } else {
         Focus::Workers
     };
-    match scratch.targets.choose(unit, focus, HUNTING_GROUND, world) {
-        Some(target) if target.unit.kind.is_building() && !world.visible.get(quarry.tile()) => {
-            Action::Move(quarry)
-        }
-        Some(target) => Action::Attack(target.unit.id),
-        None if defenders.is_empty() => Action::Move(quarry),
-        None => Action::Move(field.influence.flee(unit.position, Layer::Ground)),
+    let onward = course
+        .bearing(unit.position, field.config.runby.lookahead)
+        .filter(|bearing| bearing.remaining > 48);
+    let leash = if onward.is_some() {
+        POUNCE
+    } else {
+        HUNTING_GROUND
+    };
+    match (
+        scratch.targets.choose(unit, focus, leash, field.world),
+        onward,
+    ) {
+        (Some(target), Some(onward)) if target.unit.kind.is_building() => Action::Move(onward.next),
+        (Some(target), _) => Action::Attack(target.unit.id),
+        (None, Some(onward)) => Action::Move(onward.next),
+        (None, None) => flee(),
     }
 }

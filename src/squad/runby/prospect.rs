@@ -14,7 +14,7 @@ use crate::world::{Base, BaseIndex, Layer, Unit, World, rules};
 const ZERGLING_HEALTH: i32 = 35;
 const ZERGLING_VALUE: i32 = 25;
 /// Zergling-frames for each worker killed, the chase included.
-const FRAMES_PER_KILL: i32 = 260;
+const FRAMES_PER_KILL: i32 = 360;
 /// No hunt is counted on to last longer, in frames.
 const LONGEST_HUNT: i32 = 480;
 /// The workers assumed at a mineral line that has not been counted.
@@ -77,8 +77,8 @@ impl Prospect {
             Some("too few would arrive")
         } else if gain == 0 || gain * 100 < cost * config.min_return_percent {
             Some("it would not pay")
-        } else if is_needed_at_home(world) {
-            Some("the enemy's army is at our door")
+        } else if route.length > config.commit_distance {
+            Some("it is too far to commit yet")
         } else {
             None
         };
@@ -204,11 +204,16 @@ fn frames_to_relief(
             let is_evadable =
                 speed * 4 < our_speed * 3 && reach(enemy, Layer::Ground, world) < Some(48);
             (
-                travel + if is_evadable { 120 } else { 24 },
+                travel + if is_evadable { 72 } else { 0 },
                 rules::value(unit.kind),
             )
         })
         .collect();
+    if base.is_start {
+        // Soldiers that were made since our last look come out right there.
+        let unseen = (world.frame - world.last_seen(base.center.tile())).min(world.frame.0 - 3500);
+        defenders.push((96, (unseen / 16).clamp(0, 150)));
+    }
     defenders.sort_unstable();
     let mut gathered = 0;
     let last_needed = defenders.into_iter().find(|(_, value)| {
@@ -216,25 +221,4 @@ fn frames_to_relief(
         gathered * 3 >= survivors * ZERGLING_VALUE * 2
     });
     last_needed.map_or(LONGEST_HUNT, |(frames, _)| frames)
-}
-
-/// True when the enemies coming for us could be beaten with these zerglings, and not without.
-fn is_needed_at_home(world: &World) -> bool {
-    let front = world.front_base().center;
-    let is_near = |unit: &Unit| unit.position.distance(front) < 1000;
-    let coming = world
-        .enemies
-        .located()
-        .filter(|enemy| world.frame - enemy.last_seen < 240)
-        .map(|enemy| &enemy.unit);
-    let theirs: i32 = coming
-        .filter(|unit| rules::is_soldier(unit.kind) && is_near(unit))
-        .map(|unit| rules::value(unit.kind))
-        .sum();
-    let sunkens = world
-        .own
-        .iter()
-        .filter(|unit| unit.kind == UnitType::Zerg_Sunken_Colony)
-        .count() as i32;
-    theirs > 100 + 250 * sunkens
 }

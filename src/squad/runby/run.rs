@@ -6,7 +6,7 @@ use super::hunt::{Hunt, Verdict};
 use super::prospect::Prospect;
 use super::survey::{Setback, Survey};
 use super::tally::Tally;
-use crate::combat::Focus;
+
 use crate::grid::{Frame, Pixel};
 use crate::path::{Query, Reason};
 use crate::squad::group::{self, units};
@@ -44,6 +44,9 @@ pub(super) struct Runby {
     /// Where the leader was when it last made progress, and when.
     progress: (Pixel, Frame),
     block: Option<Pixel>,
+    /// Where the workers stand thickest.
+    quarry: Pixel,
+    last_logged_plan: Frame,
 }
 
 impl Runby {
@@ -64,6 +67,8 @@ impl Runby {
             revision: 0,
             progress: (Pixel::default(), field.world.frame),
             block: None,
+            quarry: prospect.mineral_line,
+            last_logged_plan: Frame::LONG_AGO,
         }
     }
 
@@ -147,23 +152,17 @@ impl Runby {
             "{length} pixels and {damage} damage by {:?}",
             route.waypoints
         );
-        match reason {
-            Reason::NewGoal => field.decide(self.id, "plan route", plan),
-            Reason::Threatened => field.decide(
-                self.id,
-                "re-plan route",
-                format!("it came under fire; now {plan}"),
-            ),
-            Reason::Blocked => field.decide(
-                self.id,
-                "re-plan route",
-                format!("it was blocked; now {plan}"),
-            ),
-            Reason::Periodic => log::debug!(
-                "frame {}: squad {} re-plans: {plan}",
-                field.world.frame,
-                self.id.0
-            ),
+        let (choice, cause) = match reason {
+            Reason::NewGoal => ("plan route", "the way in is"),
+            Reason::Threatened => ("re-plan route", "it came under fire, and is now"),
+            Reason::Blocked => ("re-plan route", "it was blocked, and is now"),
+            Reason::Periodic => ("re-plan route", "on a routine look it is"),
+        };
+        // Among moving enemies the plan changes every few frames, which would drown the log.
+        let quiet = if reason == Reason::Periodic { 120 } else { 24 };
+        if field.world.frame - self.last_logged_plan >= quiet {
+            self.last_logged_plan = field.world.frame;
+            field.decide(self.id, choice, format!("{cause} {plan}"));
         }
         let health: i32 = units(&self.members, field.world)
             .map(|unit| unit.hit_points)
@@ -229,36 +228,27 @@ impl Runby {
         let Phase::Hunting(hunt) = &mut self.phase else {
             return;
         };
-        let (hunters, late): (Vec<&Unit>, Vec<&Unit>) =
-            units(&self.members, world).partition(|unit| self.tally.has_arrived(unit.id));
+        let hunters: Vec<&Unit> = units(&self.members, world).collect();
+        let line = self.tally.report.target;
+        if world.frame.every(12, 0) {
+            self.quarry = field.influence.densest_workers(line).unwrap_or(line);
+        }
+        // The route starts at the last of them, so that it serves them all.
+        let rear = hunters
+            .iter()
+            .map(|unit| unit.position)
+            .max_by_key(|at| at.distance(self.quarry));
+        self.course.steer(
+            field.navigator,
+            Query::new(UnitType::Zerg_Zergling, rear.unwrap_or(line), self.quarry),
+        );
         let verdict = hunt.step(
             &hunters,
-            self.tally.report.target,
+            &self.course,
             self.tally.report.value_destroyed,
             field,
             scratch,
         );
-        if let Some(rear) = group::center(late.iter().copied()) {
-            self.course.steer(
-                field.navigator,
-                Query::new(UnitType::Zerg_Zergling, rear, self.tally.report.target),
-            );
-        }
-        for unit in late {
-            let next = self
-                .course
-                .bearing(unit.position, field.config.runby.lookahead);
-            // A worker in the way is what it came for.
-            let prey = scratch
-                .targets
-                .choose(unit, Focus::Workers, 0, world)
-                .filter(|target| target.unit.kind.is_worker());
-            let run = Action::Move(next.map_or(self.tally.report.target, |bearing| bearing.next));
-            field.orders.want(
-                unit.id,
-                prey.map_or(run, |prey| Action::Attack(prey.unit.id)),
-            );
-        }
         match verdict {
             Verdict::Stay => {}
             Verdict::Cleared => self.phase = Phase::Over,

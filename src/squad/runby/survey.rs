@@ -6,9 +6,9 @@ use super::prospect::Prospect;
 use crate::grid::{Frame, Pixel};
 use crate::path::{Navigator, Query, RouteId};
 use crate::squad::Field;
-use crate::squad::group::Squad;
+use crate::squad::group;
 use crate::squad::route::shortest;
-use crate::world::{Base, BaseIndex, Unit, World, rules};
+use crate::world::{Base, BaseIndex, SquadId, Unit, World};
 
 /// Survey routes are numbered from here, well past any squad's id.
 const FIRST_ROUTE: u32 = 1 << 30;
@@ -47,35 +47,6 @@ fn is_likely_mined(base: &Base, world: &World) -> bool {
     base.is_enemys() || (is_main && world.last_seen(base.center.tile()) == Frame::LONG_AGO)
 }
 
-/// An army this much stronger than all the enemy has wins more by staying together.
-fn is_mopping_up(world: &World) -> bool {
-    let armed = |unit: &&Unit| {
-        rules::is_soldier(unit.kind)
-            || (unit.kind.is_building()
-                && rules::attack(
-                    unit.kind,
-                    rules::Layer::Ground,
-                    &crate::world::Upgrades::NONE,
-                )
-                .is_some())
-    };
-    let theirs: i32 = world
-        .enemies
-        .all()
-        .iter()
-        .map(|enemy| &enemy.unit)
-        .filter(armed)
-        .map(|unit| rules::value(unit.kind))
-        .sum();
-    let ours: i32 = world
-        .own
-        .iter()
-        .filter(|unit| rules::is_soldier(unit.kind))
-        .map(|unit| rules::value(unit.kind))
-        .sum();
-    ours > 6 * theirs
-}
-
 impl Survey {
     pub fn note(&mut self, setback: Setback) {
         self.setbacks.push(setback);
@@ -91,21 +62,17 @@ impl Survey {
     /// The most profitable runby for this pack, if any is profitable enough.
     pub fn best(
         &mut self,
-        squad: &Squad,
+        squad: SquadId,
         pack: &[&Unit],
         is_taken: impl Fn(BaseIndex) -> bool,
         field: &mut Field,
     ) -> Option<Prospect> {
         let world = field.world;
-        if is_mopping_up(world) {
-            self.stop(field.navigator);
-            return None;
-        }
-        self.retarget(squad.center, is_taken, field);
+        let from = group::center(pack.iter().copied())?;
+        self.retarget(from, is_taken, field);
         let prospects = self.targets.iter().filter_map(|&target| {
             let [route, direct] = route_ids(target).map(|id| field.navigator.route(id));
-            let route =
-                route.filter(|route| route.query.from.distance(squad.center) < STALE_START)?;
+            let route = route.filter(|route| route.query.from.distance(from) < STALE_START)?;
             let mut prospect =
                 Prospect::weigh(&world.bases.all()[target], pack, route, direct?, field);
             prospect.objection = prospect
@@ -120,7 +87,7 @@ impl Survey {
         };
         if world.frame >= self.next_refusal {
             self.next_refusal = world.frame + REFUSAL_PERIOD;
-            field.decide(squad.id, "no runby", format!("{objection}: {best}"));
+            field.decide(squad, "no runby", format!("{objection}: {best}"));
         }
         None
     }

@@ -38,10 +38,6 @@ impl Tally {
         }
     }
 
-    pub fn has_arrived(&self, id: UnitId) -> bool {
-        !self.inbound.contains_key(&id)
-    }
-
     /// Called in every frame, while `members` still lists those that have just died.
     pub fn watch(&mut self, members: &[UnitId], target: &Base, is_going_in: bool, world: &World) {
         let report = &mut self.report;
