@@ -3,6 +3,8 @@
 mod beliefs;
 mod guard;
 mod overlay;
+#[cfg(test)]
+mod tests;
 
 use guard::Guard;
 pub use guard::Part;

@@ -7,6 +7,8 @@ mod mining;
 mod placement;
 mod plan;
 mod production;
+#[cfg(test)]
+mod tests;
 
 pub use census::{Census, buildings_at};
 use construction::Construction;

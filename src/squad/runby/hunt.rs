@@ -1,7 +1,7 @@
 //! Zerglings among the workers: kill what can be killed, and dodge what cannot.
 
 use crate::combat::Focus;
-use crate::grid::{Frame, Pixel};
+use crate::grid::Frame;
 use crate::squad::contact::{is_rooted, reach};
 use crate::squad::route::Course;
 use crate::squad::{Field, Scratch};

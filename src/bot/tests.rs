@@ -1,0 +1,102 @@
+//! The whole bot, shown one situation for a second or two.
+
+use rsbwapi::UpgradeType;
+
+use super::*;
+use crate::grid::Frame;
+use crate::world::Kind::{
+    Protoss_Nexus, Protoss_Photon_Cannon, Protoss_Probe, Protoss_Zealot, Terran_Marine, Zerg_Zergling,
+};
+use crate::world::scene::Scene;
+use crate::world::{Action, Role, Side};
+
+/// The bot after 72 frames in which nothing moves, and all that it answered.
+fn watch(scene: &Scene, options: &[&str]) -> (Bot, Output) {
+    let options: Vec<String> = options.iter().map(ToString::to_string).collect();
+    let mut bot = Bot::new(scene.setup.clone(), Config::default().with_overrides(&options).unwrap());
+    let (mut seen, mut all) = (scene.seen.clone(), Output::default());
+    for frame in 0..72 {
+        seen.frame = Frame(frame);
+        let output = bot.step(&seen, &mut Backstop::recorded(None));
+        all.commands.extend(&output.commands);
+        all.decisions.extend_from_slice(&output.decisions);
+    }
+    assert_eq!(bot.panics(), 0);
+    (bot, all)
+}
+
+fn chose(output: &Output, choice: &str) -> bool {
+    output.decisions.iter().any(|decision| decision.choice == choice)
+}
+
+fn skirmish(zealots: i32) -> Scene {
+    let mut scene = Scene::with_bases();
+    scene.row(Zerg_Zergling, Side::Own, 8, Pixel::new(1000, 1000));
+    scene.row(Protoss_Zealot, Side::Enemy, zealots, Pixel::new(1050, 1150));
+    scene
+}
+
+/// Fast zerglings outside a base whose cannons stand between them and its probes.
+fn cannon_line() -> Scene {
+    let mut scene = Scene::with_bases();
+    scene.seen.holdings.upgrades.levels[UpgradeType::Metabolic_Boost as usize] = 1;
+    scene.row(Zerg_Zergling, Side::Own, 10, Pixel::new(1400, 500));
+    scene.enemy(Protoss_Nexus, 1664, 1648);
+    scene.row(Protoss_Probe, Side::Enemy, 8, Pixel::new(1440, 1700));
+    scene.enemy(Protoss_Photon_Cannon, 1504, 1120);
+    scene.enemy(Protoss_Photon_Cannon, 1568, 1120);
+    scene
+}
+
+#[test]
+fn eight_zerglings_attack_one_zealot_and_run_from_six() {
+    let attacks = |output: &Output| output.commands.iter().any(|command| matches!(command.action, Action::Attack(_)));
+    let (_, bold) = watch(&skirmish(1), &[]);
+    assert!(chose(&bold, "engage") && attacks(&bold));
+    let (_, shy) = watch(&skirmish(6), &[]);
+    assert!(chose(&shy, "yield") && !attacks(&shy));
+}
+
+#[test]
+fn runby_goes_round_cannons_that_cover_the_shortest_way() {
+    let (bot, _) = watch(&cannon_line(), &[]);
+    let [report] = &bot.runbys()[..] else { panic!("one runby is launched") };
+    assert_eq!((report.launched, report.defended, report.damage_predicted), (10, true, 0));
+    let route = bot.squads().find(|squad| squad.role == Role::Runby).unwrap().route;
+    assert!(route.iter().any(|waypoint| (waypoint.x - 1536).abs() > 224), "{route:?}");
+}
+
+#[test]
+fn no_runby_goes_to_a_mineral_line_full_of_marines() {
+    let mut scene = cannon_line();
+    scene.row(Terran_Marine, Side::Enemy, 10, Pixel::new(1400, 1640));
+    let (bot, output) = watch(&scene, &[]);
+    assert!(bot.runbys().is_empty() && chose(&output, "no runby"));
+}
+
+#[test]
+fn runbys_can_be_switched_off() {
+    assert!(watch(&cannon_line(), &["runby.enabled=false"]).0.runbys().is_empty());
+}
+
+#[test]
+fn every_soldier_has_exactly_one_role() {
+    let mut scene = cannon_line();
+    scene.row(Zerg_Zergling, Side::Own, 3, Pixel::new(500, 500));
+    let (bot, _) = watch(&scene, &[]);
+    let mut members: Vec<_> = bot.squads().flat_map(|squad| squad.members).copied().collect();
+    members.sort();
+    let zerglings = bot.world().own.iter().filter(|unit| unit.kind == Zerg_Zergling);
+    assert_eq!(members, zerglings.map(|unit| unit.id).collect::<Vec<_>>());
+}
+
+#[test]
+fn overlay_is_off_by_default_and_stays_inside_the_shape_limit() {
+    let mut scene = cannon_line();
+    for row in 0..25 {
+        scene.row(Terran_Marine, Side::Enemy, 64, Pixel::new(300, 1300 + 24 * row));
+    }
+    assert!(watch(&cannon_line(), &[]).0.output().shapes.is_empty());
+    let shapes = watch(&scene, &["game.overlay=true"]).0.output().shapes.len();
+    assert!((1600..20_000).contains(&shapes), "{shapes}");
+}
