@@ -180,7 +180,7 @@ impl Parts {
         self.strategy.update(
             &self.world,
             &census,
-            &self.config.strategy,
+            &self.config,
             &mut self.output.decisions,
         );
     }

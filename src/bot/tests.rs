@@ -5,7 +5,8 @@ use rsbwapi::UpgradeType;
 use super::*;
 use crate::grid::Frame;
 use crate::world::Kind::{
-    Protoss_Nexus, Protoss_Photon_Cannon, Protoss_Probe, Protoss_Zealot, Terran_Marine, Zerg_Zergling,
+    Protoss_Nexus, Protoss_Photon_Cannon, Protoss_Probe, Protoss_Zealot, Terran_Marine,
+    Zerg_Zergling,
 };
 use crate::world::scene::Scene;
 use crate::world::{Action, Role, Side};
@@ -13,7 +14,10 @@ use crate::world::{Action, Role, Side};
 /// The bot after 72 frames in which nothing moves, and all that it answered.
 fn watch(scene: &Scene, options: &[&str]) -> (Bot, Output) {
     let options: Vec<String> = options.iter().map(ToString::to_string).collect();
-    let mut bot = Bot::new(scene.setup.clone(), Config::default().with_overrides(&options).unwrap());
+    let mut bot = Bot::new(
+        scene.setup.clone(),
+        Config::default().with_overrides(&options).unwrap(),
+    );
     let (mut seen, mut all) = (scene.seen.clone(), Output::default());
     for frame in 0..72 {
         seen.frame = Frame(frame);
@@ -26,7 +30,10 @@ fn watch(scene: &Scene, options: &[&str]) -> (Bot, Output) {
 }
 
 fn chose(output: &Output, choice: &str) -> bool {
-    output.decisions.iter().any(|decision| decision.choice == choice)
+    output
+        .decisions
+        .iter()
+        .any(|decision| decision.choice == choice)
 }
 
 fn skirmish(zealots: i32) -> Scene {
@@ -50,7 +57,12 @@ fn cannon_line() -> Scene {
 
 #[test]
 fn eight_zerglings_attack_one_zealot_and_run_from_six() {
-    let attacks = |output: &Output| output.commands.iter().any(|command| matches!(command.action, Action::Attack(_)));
+    let attacks = |output: &Output| {
+        output
+            .commands
+            .iter()
+            .any(|command| matches!(command.action, Action::Attack(_)))
+    };
     let (_, bold) = watch(&skirmish(1), &[]);
     assert!(chose(&bold, "engage") && attacks(&bold));
     let (_, shy) = watch(&skirmish(6), &[]);
@@ -60,10 +72,22 @@ fn eight_zerglings_attack_one_zealot_and_run_from_six() {
 #[test]
 fn runby_goes_round_cannons_that_cover_the_shortest_way() {
     let (bot, _) = watch(&cannon_line(), &[]);
-    let [report] = &bot.runbys()[..] else { panic!("one runby is launched") };
-    assert_eq!((report.launched, report.defended, report.damage_predicted), (10, true, 0));
-    let route = bot.squads().find(|squad| squad.role == Role::Runby).unwrap().route;
-    assert!(route.iter().any(|waypoint| (waypoint.x - 1536).abs() > 224), "{route:?}");
+    let [report] = &bot.runbys()[..] else {
+        panic!("one runby is launched")
+    };
+    assert_eq!(
+        (report.launched, report.defended, report.damage_predicted),
+        (10, true, 0)
+    );
+    let route = bot
+        .squads()
+        .find(|squad| squad.role == Role::Runby)
+        .unwrap()
+        .route;
+    assert!(
+        route.iter().any(|waypoint| (waypoint.x - 1536).abs() > 224),
+        "{route:?}"
+    );
 }
 
 #[test]
@@ -76,7 +100,12 @@ fn no_runby_goes_to_a_mineral_line_full_of_marines() {
 
 #[test]
 fn runbys_can_be_switched_off() {
-    assert!(watch(&cannon_line(), &["runby.enabled=false"]).0.runbys().is_empty());
+    assert!(
+        watch(&cannon_line(), &["runby.enabled=false"])
+            .0
+            .runbys()
+            .is_empty()
+    );
 }
 
 #[test]
@@ -84,9 +113,17 @@ fn every_soldier_has_exactly_one_role() {
     let mut scene = cannon_line();
     scene.row(Zerg_Zergling, Side::Own, 3, Pixel::new(500, 500));
     let (bot, _) = watch(&scene, &[]);
-    let mut members: Vec<_> = bot.squads().flat_map(|squad| squad.members).copied().collect();
+    let mut members: Vec<_> = bot
+        .squads()
+        .flat_map(|squad| squad.members)
+        .copied()
+        .collect();
     members.sort();
-    let zerglings = bot.world().own.iter().filter(|unit| unit.kind == Zerg_Zergling);
+    let zerglings = bot
+        .world()
+        .own
+        .iter()
+        .filter(|unit| unit.kind == Zerg_Zergling);
     assert_eq!(members, zerglings.map(|unit| unit.id).collect::<Vec<_>>());
 }
 
@@ -94,9 +131,18 @@ fn every_soldier_has_exactly_one_role() {
 fn overlay_is_off_by_default_and_stays_inside_the_shape_limit() {
     let mut scene = cannon_line();
     for row in 0..25 {
-        scene.row(Terran_Marine, Side::Enemy, 64, Pixel::new(300, 1300 + 24 * row));
+        scene.row(
+            Terran_Marine,
+            Side::Enemy,
+            64,
+            Pixel::new(300, 1300 + 24 * row),
+        );
     }
     assert!(watch(&cannon_line(), &[]).0.output().shapes.is_empty());
-    let shapes = watch(&scene, &["game.overlay=true"]).0.output().shapes.len();
+    let shapes = watch(&scene, &["game.overlay=true"])
+        .0
+        .output()
+        .shapes
+        .len();
     assert!((1600..20_000).contains(&shapes), "{shapes}");
 }

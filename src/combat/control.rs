@@ -16,7 +16,7 @@ pub fn fight(unit: &Unit, target: &Enemy, world: &World) -> Action {
     let gap = unit.gap(foe);
     if unit.kind == UnitType::Zerg_Lurker {
         return match (unit.is(Flags::BURROWED), gap) {
-            (true, gap) if gap <= attack.max_range => Action::Attack(foe.id),
+            // Burrowed, it picks its own targets.
             (true, gap) if gap <= attack.max_range + 48 => Action::Burrow,
             (true, _) => Action::Unburrow,
             (false, gap) if gap <= attack.max_range - 48 => Action::Burrow,

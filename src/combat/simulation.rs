@@ -43,6 +43,8 @@ impl Forecast {
 struct Fighter {
     kind: UnitType,
     position: Pixel,
+    /// Moves take effect at the end of a step, for both sides at once.
+    next_position: Pixel,
     radius: i32,
     layer: Layer,
     size: UnitSizeType,
@@ -76,6 +78,7 @@ impl Simulation {
         self.enemy.clear();
     }
 
+    /// A unit of either side that lacks `Flags::DETECTED` cannot be shot.
     pub fn add(&mut self, unit: &Unit, world: &World) {
         let side = if unit.side == Side::Own {
             &mut self.own
@@ -129,7 +132,7 @@ fn act(side: &mut [Fighter], foes: &mut [Fighter]) -> bool {
         let gap = fighter.gap(&foes[index]);
         if gap > attack.max_range {
             let stride = fighter.stride.min(gap - attack.max_range + 4);
-            fighter.position = fighter.position.toward(foes[index].position, stride);
+            fighter.next_position = fighter.position.toward(foes[index].position, stride);
             fighter.cooldown = fighter.cooldown.max(0);
             continue;
         }
@@ -215,6 +218,7 @@ impl Fighter {
         let mut fighter = Self {
             kind,
             position: unit.position,
+            next_position: unit.position,
             radius: (kind.width() + kind.height()) / 4,
             layer: unit.layer(),
             size: kind.size(),
@@ -230,7 +234,7 @@ impl Fighter {
             initial_health: (hit_points + unit.shields) * 256,
             value: (rules::value(kind) + crew) * (full_health + 2 * unit.health())
                 / (3 * full_health),
-            targetable: unit.side == Side::Own || unit.is(Flags::DETECTED),
+            targetable: unit.is(Flags::DETECTED),
             cooldown: unit.cooldown,
             target: None,
             room: 0,
@@ -245,6 +249,7 @@ impl Fighter {
     }
 
     fn end_step(&mut self) {
+        self.position = self.next_position;
         self.cooldown = self.cooldown.max(0) - STEP_FRAMES;
         self.room = self.full_room();
         if self.hit_points <= 0 {

@@ -6,8 +6,8 @@ use super::placement::Surveyor;
 use crate::grid::{Frame, Tile};
 use crate::orders::Orders;
 use crate::threat::ThreatMap;
-use crate::world::rules::{building_center, footprint};
-use crate::world::{Action, BaseIndex, Unit, UnitId, World};
+use crate::world::rules::{bounds, building_center, footprint};
+use crate::world::{Action, BaseIndex, Enemy, Unit, UnitId, World};
 
 /// A drone this many pixels from its site is given the order to build.
 const AT_SITE: i32 = 128;
@@ -181,16 +181,26 @@ impl Project {
             return Action::Move(center);
         }
         // Map makers put small patches on some sites, to be mined away first.
-        let site_box = crate::world::rules::bounds(kind, center).grown(96);
+        let site_box = bounds(kind, center);
         let in_the_way = world.neutrals.all().iter().find(|neutral| {
             kind.is_resource_depot()
                 && neutral.kind.is_mineral_field()
                 && neutral.resources <= 40
-                && site_box.contains(neutral.position)
+                && site_box.grown(96).contains(neutral.position)
         });
         if let Some(patch) = in_the_way {
             self.frames_walking += 1;
             return Action::Gather(patch.id);
+        }
+        // A scouting worker that stands on the site keeps it from being built on.
+
+        let is_squatting =
+            |enemy: &&Enemy| enemy.unit.kind.is_worker() && site_box.gap(enemy.unit.bounds()) == 0;
+        if let Some(squatter) = world.enemies.visible().find(is_squatting)
+            && drone.hit_points > 20
+        {
+            self.frames_walking += 1;
+            return Action::Attack(squatter.unit.id);
         }
         if !self.funded {
             return Action::Move(center);

@@ -7,7 +7,7 @@ use super::construction::{Construction, Purpose};
 use super::mining::Mining;
 use super::plan::{Plan, Wish};
 use crate::orders::{Cost, Orders, Purse};
-use crate::threat::ThreatMap;
+use crate::threat::{Sources, ThreatMap};
 use crate::world::rules::building_center;
 use crate::world::{Action, BaseIndex, Command, Unit, World};
 
@@ -205,6 +205,15 @@ impl<'a> Production<'a> {
             let Some(maker) = self.maker(|maker| maker == kind.what_builds().0) else {
                 return;
             };
+            // An egg cannot run.
+            if !kind.is_building()
+                && self
+                    .threats
+                    .damage(maker.layer(), Sources::Both, maker.position.walk())
+                    > 0
+            {
+                return;
+            }
             self.buy(Some(maker).filter(|_| wait == 0), Action::Morph(kind));
             self.census.add_egg(kind);
         }

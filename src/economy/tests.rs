@@ -4,7 +4,7 @@ use super::*;
 use crate::config::Config;
 use crate::grid::{Pixel, Tile};
 use crate::world::Kind::{
-    Protoss_Probe, Zerg_Creep_Colony, Zerg_Drone, Zerg_Egg, Zerg_Hatchery, Zerg_Larva, Zerg_Lair,
+    Protoss_Probe, Zerg_Creep_Colony, Zerg_Drone, Zerg_Egg, Zerg_Hatchery, Zerg_Lair, Zerg_Larva,
     Zerg_Mutalisk, Zerg_Spawning_Pool, Zerg_Spire, Zerg_Sunken_Colony, Zerg_Zergling,
 };
 use crate::world::scene::Scene;
@@ -21,9 +21,16 @@ fn base(minerals: i32, drones: i32, larvae: i32) -> Scene {
 /// What the economy orders on seeing this scene, once its drones have jobs.
 fn actions(scene: &Scene, wishes: &[Wish]) -> Vec<Action> {
     let (world, config) = (scene.world(), Config::default());
-    let (threats, influence) = (ThreatMap::new(&world, &config.threat), Influence::new(&world, &config.influence));
-    let plan = Plan { wishes: wishes.to_vec(), ..Plan::default() };
-    let (mut economy, mut orders, mut commands) = (Economy::default(), Orders::default(), Vec::new());
+    let (threats, influence) = (
+        ThreatMap::new(&world, &config.threat),
+        Influence::new(&world, &config.influence),
+    );
+    let plan = Plan {
+        wishes: wishes.to_vec(),
+        ..Plan::default()
+    };
+    let (mut economy, mut orders, mut commands) =
+        (Economy::default(), Orders::default(), Vec::new());
     economy.work(&plan, &world, &threats, &influence, &mut orders);
     economy.produce(&plan, &world, &threats, &mut orders);
     economy.work(&plan, &world, &threats, &influence, &mut orders);
@@ -42,7 +49,9 @@ fn errands(scene: &Scene, wishes: &[Wish]) -> Vec<Action> {
 fn site(action: Action, kind: UnitType) -> Tile {
     match action {
         Action::Build(_, site) => site,
-        Action::Move(center) => center.offset(-16 * kind.tile_width(), -16 * kind.tile_height()).tile(),
+        Action::Move(center) => center
+            .offset(-16 * kind.tile_width(), -16 * kind.tile_height())
+            .tile(),
         other => panic!("{other:?} builds nothing"),
     }
 }
@@ -57,7 +66,10 @@ fn no_patch_gets_a_second_drone_while_another_has_none() {
 
 #[test]
 fn fifty_minerals_buy_one_drone_however_many_larvae_there_are() {
-    assert_eq!(errands(&base(50, 4, 3), &[Wish::Have(Zerg_Drone, 9)]), [Action::Morph(Zerg_Drone)]);
+    assert_eq!(
+        errands(&base(50, 4, 3), &[Wish::Have(Zerg_Drone, 9)]),
+        [Action::Morph(Zerg_Drone)]
+    );
 }
 
 #[test]
@@ -69,7 +81,10 @@ fn money_is_saved_for_an_earlier_wish() {
 #[test]
 fn drone_leaves_for_the_natural_only_when_earlier_drones_are_paid_for() {
     let scene = base(300, 9, 0);
-    assert_eq!(errands(&scene, &[Wish::SaveFor(Zerg_Drone, 12), Wish::Bases(2)]), []);
+    assert_eq!(
+        errands(&scene, &[Wish::SaveFor(Zerg_Drone, 12), Wish::Bases(2)]),
+        []
+    );
     let natural = scene.world().bases.natural().unwrap().center;
     assert_eq!(errands(&scene, &[Wish::Bases(2)]), [Action::Move(natural)]);
 }
@@ -79,7 +94,9 @@ fn sunken_starts_as_a_creep_colony() {
     let mut scene = base(200, 4, 0);
     scene.own(Zerg_Spawning_Pool, 600, 300);
     let wish = [Wish::Colonies(Zerg_Sunken_Colony, 0, 1)];
-    let [first] = errands(&scene, &wish)[..] else { panic!("one drone goes") };
+    let [first] = errands(&scene, &wish)[..] else {
+        panic!("one drone goes")
+    };
     assert!(site(first, Zerg_Creep_Colony).distance(scene.setup.start) <= 5);
     scene.own(Zerg_Creep_Colony, 384, 256);
     assert_eq!(errands(&scene, &wish), [Action::Morph(Zerg_Sunken_Colony)]);
@@ -88,21 +105,33 @@ fn sunken_starts_as_a_creep_colony() {
 #[test]
 fn pool_keeps_off_the_mining_lanes_and_a_tile_from_the_hatchery() {
     let scene = base(200, 4, 0);
-    let pool = site(errands(&scene, &[Wish::Have(Zerg_Spawning_Pool, 1)])[0], Zerg_Spawning_Pool);
+    let pool = site(
+        errands(&scene, &[Wish::Have(Zerg_Spawning_Pool, 1)])[0],
+        Zerg_Spawning_Pool,
+    );
     let is_in_the_way = |tile: Tile| (4..=14).contains(&tile.x) && (9..=13).contains(&tile.y);
-    assert!(!rules::footprint(Zerg_Spawning_Pool, pool).any(is_in_the_way), "{pool:?}");
+    assert!(
+        !rules::footprint(Zerg_Spawning_Pool, pool).any(is_in_the_way),
+        "{pool:?}"
+    );
 }
 
 #[test]
 fn census_counts_eggs_and_a_rising_lair_as_a_hatchery() {
     let mut scene = Scene::new();
     scene.own(Zerg_Egg, 100, 100).build_type = Zerg_Zergling;
-    scene.own(Zerg_Lair, 300, 300).flags.remove(Flags::COMPLETED);
+    scene
+        .own(Zerg_Lair, 300, 300)
+        .flags
+        .remove(Flags::COMPLETED);
     let spire = scene.own(Zerg_Spire, 500, 300);
     (spire.flags, spire.remaining_build) = (Flags::DETECTED, 700);
     let census = Census::take(&scene.world(), &Orders::default());
     assert_eq!(census.started(Zerg_Zergling), 2);
-    assert_eq!((census.finished(Zerg_Hatchery), census.finished(Zerg_Lair)), (1, 0));
+    assert_eq!(
+        (census.finished(Zerg_Hatchery), census.finished(Zerg_Lair)),
+        (1, 0)
+    );
     assert_eq!(census.wait_to_make(Zerg_Mutalisk), Some(700));
     assert_eq!(census.wait_to_make(Zerg_Zergling), None);
 }
@@ -112,6 +141,12 @@ fn drones_fight_a_probe_only_once_it_attacks() {
     let mut scene = base(0, 6, 0);
     let probe = scene.enemy(Protoss_Probe, 300, 330).id;
     assert_eq!(errands(&scene, &[]), []);
-    scene.seen.units.last_mut().unwrap().flags.insert(Flags::STARTING_ATTACK);
+    scene
+        .seen
+        .units
+        .last_mut()
+        .unwrap()
+        .flags
+        .insert(Flags::STARTING_ATTACK);
     assert_eq!(errands(&scene, &[]), [Action::Attack(probe); 2]);
 }

@@ -17,9 +17,12 @@ pub struct Orders {
 }
 
 impl Orders {
-    /// A later intent for the same unit in the same frame replaces the earlier one.
+    /// A later intent for the same unit in the same frame replaces the earlier one, unless that is a purchase.
     pub fn want(&mut self, unit: UnitId, action: Action) {
-        self.intents.insert(unit, action);
+        let intent = self.intents.entry(unit).or_insert(action);
+        if !is_purchase(*intent) {
+            *intent = action;
+        }
     }
 
     /// Purchases that were ordered, or are about to be, and that the game does not show yet.

@@ -64,7 +64,8 @@ impl Standing {
                 return None;
             }
             wanted
-        } else if (age < latency && !super::is_purchase(wanted))
+        } else if (super::is_purchase(self.action) && self.is_in_flight(unit, world))
+            || (age < latency && !super::is_purchase(wanted))
             || now - self.last_swing < SWING_FRAMES - latency
         {
             return None;

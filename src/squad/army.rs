@@ -22,7 +22,8 @@ pub(super) fn step(field: &mut Field, squads: &mut [Squad], scratch: &mut Scratc
     let world = field.world;
     for index in 0..squads.len() {
         let phase = squads[index].id.0 as i32;
-        if world.frame.every(FORECAST_PERIOD, phase) {
+        let is_new = std::mem::take(&mut squads[index].is_new);
+        if is_new || world.frame.every(FORECAST_PERIOD, phase) {
             squads[index].contact =
                 contact::find(&squads[index], squads, field, &mut scratch.simulation);
             take_stance(&mut squads[index], field);
@@ -116,6 +117,13 @@ fn circumstances(squad: &Squad, contact: &Contact, field: &Field) -> i32 {
             config.home_advantage
         };
     }
+    // There will be no better fight than the one beside a sunken, before it falls.
+    let is_at_sunken = |unit: &Unit| {
+        unit.kind == UnitType::Zerg_Sunken_Colony && unit.position.distance(contact.enemy) < 160
+    };
+    if world.own.iter().any(is_at_sunken) {
+        return 2 * config.home_advantage;
+    }
     if world
         .bases
         .ours()
@@ -202,7 +210,11 @@ fn direct(squad: &Squad, field: &mut Field, scratch: &mut Scratch) {
         .filter(|_| squad.stance == Stance::Engaging && squad.members.len() > 12);
     let front = fighting.and_then(|contact| field.influence.front_line(contact.vanguard));
     for unit in squad.units(world) {
-        let action = if is_in_danger(unit, &dangers) {
+        let is_in_danger = is_in_danger(unit, &dangers);
+        let action = if is_in_danger && contact::is_hidden(unit, field) {
+            // It fires by itself, and is safer where it lies.
+            Action::Burrow
+        } else if is_in_danger {
             withdraw(unit, squad, field)
         } else if let Some(target) = scratch
             .targets
@@ -264,14 +276,19 @@ fn withdraw(unit: &Unit, squad: &Squad, field: &Field) -> Action {
 fn march(unit: &Unit, squad: &Squad, front: Option<Pixel>, field: &Field) -> Action {
     let gather_at = |spot: Pixel, slack: i32| {
         let is_there = unit.position.distance(spot) <= slack;
-        if is_there {
-            Action::Stop
-        } else {
-            Action::Move(spot)
+        match unit.kind {
+            _ if !is_there => Action::Move(spot),
+            UnitType::Zerg_Lurker => Action::Burrow,
+            _ => Action::Stop,
         }
     };
     let crowd = 24 + 14 * (squad.members.len() as i32).isqrt();
     match (squad.stance, squad.contact, squad.objective) {
+        (Stance::Engaging, Some(contact), _)
+            if unit.is(Flags::BURROWED) && unit.position.distance(contact.enemy) < 256 =>
+        {
+            Action::Burrow
+        }
         (Stance::Engaging, Some(contact), _) => Action::Move(front.unwrap_or(contact.enemy)),
         (Stance::Yielding, _, Objective::Guard(spot)) if spot.distance(squad.center) > 480 => {
             Action::Move(squad.refuge)

@@ -6,6 +6,7 @@ use super::Field;
 use super::group::{Squad, Stance};
 use crate::combat::{Forecast, Simulation};
 use crate::grid::Pixel;
+use crate::threat::Sources;
 use crate::world::{Enemy, Flags, Layer, Unit, World, rules};
 
 /// An enemy whose weapon falls short of us by more pixels than this is not yet a concern.
@@ -48,6 +49,14 @@ pub(super) fn is_rooted(unit: &Unit) -> bool {
         || unit.is(Flags::BURROWED)
 }
 
+/// Whether one of our units is burrowed where no known detector reaches.
+pub(super) fn is_hidden(unit: &Unit, field: &Field) -> bool {
+    unit.is(Flags::BURROWED)
+        && !field
+            .threats
+            .is_detected(Sources::Both, unit.position.walk())
+}
+
 pub(super) fn find(
     squad: &Squad,
     all: &[Squad],
@@ -73,7 +82,9 @@ pub(super) fn find(
             <= JOIN_RADIUS - 100
         {
             layers[unit.layer() as usize] = true;
-            simulation.add(unit, world);
+            let mut unit = *unit;
+            unit.flags.set(Flags::DETECTED, !is_hidden(&unit, field));
+            simulation.add(&unit, world);
         }
     }
     // The enemy need not walk up to our colonies, so only those that reach it now count.

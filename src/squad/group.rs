@@ -39,6 +39,8 @@ pub(super) struct Squad {
     /// The advantage in the present contact, smoothed over time.
     pub outlook: Option<i32>,
     pub course: Course,
+    /// It has not looked round for enemies yet.
+    pub is_new: bool,
 }
 
 impl Squad {
@@ -55,6 +57,7 @@ impl Squad {
             stance_since: Frame::LONG_AGO,
             contact: None,
             outlook: None,
+            is_new: true,
             course: Course::new(id),
         }
     }

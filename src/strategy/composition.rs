@@ -2,8 +2,8 @@
 
 use crate::world::Kind::{
     Zerg_Drone, Zerg_Evolution_Chamber, Zerg_Extractor, Zerg_Hive, Zerg_Hydralisk,
-    Zerg_Hydralisk_Den, Zerg_Lair, Zerg_Mutalisk, Zerg_Queens_Nest, Zerg_Spire, Zerg_Ultralisk,
-    Zerg_Ultralisk_Cavern, Zerg_Zergling,
+    Zerg_Hydralisk_Den, Zerg_Lair, Zerg_Lurker, Zerg_Mutalisk, Zerg_Queens_Nest, Zerg_Spire,
+    Zerg_Ultralisk, Zerg_Ultralisk_Cavern, Zerg_Zergling,
 };
 use rsbwapi::UnitType;
 use rsbwapi::{Race, UpgradeType};
@@ -11,6 +11,9 @@ use rsbwapi::{Race, UpgradeType};
 use super::Outlook;
 use super::openings::Tech;
 use crate::economy::Wish;
+
+/// Enemy infantry worth this much calls for lurkers.
+const MASSED_INFANTRY: i32 = 900;
 
 fn main_tech(Outlook { intel, opening, .. }: Outlook) -> Tech {
     match intel.race {
@@ -48,7 +51,9 @@ pub(super) fn tech(outlook: Outlook, wishes: &mut Vec<Wish>) {
             }
             if !is_mirror {
                 // Zerglings melt before vultures, and cannot help against air.
-                let needs_hydralisks = (intel.mech >= 225 || intel.air_army > 0) && mutalisks >= 5;
+                let needs_hydralisks =
+                    (intel.mech >= 225 || intel.infantry >= MASSED_INFANTRY || intel.air_army > 0)
+                        && mutalisks >= 5;
                 from(
                     if needs_hydralisks { 18 } else { 32 },
                     Have(Zerg_Hydralisk_Den, 1),
@@ -57,7 +62,7 @@ pub(super) fn tech(outlook: Outlook, wishes: &mut Vec<Wish>) {
         }
         Tech::Hydralisks => {
             from(
-                if census.started(Zerg_Zergling) >= 8 {
+                if census.started(Zerg_Zergling) >= 6 {
                     9
                 } else {
                     20
@@ -65,7 +70,11 @@ pub(super) fn tech(outlook: Outlook, wishes: &mut Vec<Wish>) {
                 Upgrade(U::Metabolic_Boost, 1),
             );
             from(
-                if intel.expects_air { 11 } else { 15 },
+                if intel.expects_air || intel.ground_army >= 500 {
+                    11
+                } else {
+                    15
+                },
                 Have(Zerg_Hydralisk_Den, 1),
             );
             from(24, Have(Zerg_Extractor, 2));
@@ -85,14 +94,18 @@ pub(super) fn tech(outlook: Outlook, wishes: &mut Vec<Wish>) {
         if intel.expects_cloak { 20 } else { 38 },
         Upgrade(U::Pneumatized_Carapace, 1),
     );
+    if intel.infantry >= MASSED_INFANTRY {
+        from(24, Wish::Research(rsbwapi::TechType::Lurker_Aspect));
+    }
+    from(24, Have(Zerg_Lurker, (intel.infantry / 250).min(8)));
     from(34, Have(Zerg_Extractor, drones / 11));
     from(36, Have(Zerg_Evolution_Chamber, 2));
     from(36, Upgrade(U::Zerg_Carapace, 3));
-    from(46, Have(Zerg_Queens_Nest, 1));
-    from(46, Have(Zerg_Hive, 1));
+    from(52, Have(Zerg_Queens_Nest, 1));
+    from(52, Have(Zerg_Hive, 1));
     from(40, Upgrade(U::Adrenal_Glands, 1));
     from(46, Upgrade(U::Zerg_Melee_Attacks, 3));
-    from(52, Have(Zerg_Ultralisk_Cavern, 1));
+    from(58, Have(Zerg_Ultralisk_Cavern, 1));
     from(40, Upgrade(U::Chitinous_Plating, 1));
     from(40, Upgrade(U::Anabolic_Synthesis, 1));
 }
@@ -120,7 +133,7 @@ pub(super) fn soldiers(outlook: Outlook, eggs: i32, wishes: &mut Vec<Wish>) {
     wishes.push(more(Zerg_Hydralisk, eggs));
     // Supply is kept for the flyers that the last buildings need.
     let is_crowded = intel.needs_flyers && world.holdings.supply_used > 120;
-    let is_outclassed = intel.mech * 2 > intel.ground_army && world.holdings.minerals < 500;
+    let is_outclassed = intel.is_mostly_mech() && world.holdings.minerals < 500;
     if !is_crowded && !is_outclassed {
         wishes.push(more(Zerg_Zergling, 2 * eggs));
     }

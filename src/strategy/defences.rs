@@ -85,14 +85,26 @@ fn sunkens(
         ..
     }: Outlook,
 ) -> i32 {
-    // An army that is still at home leaves time to answer it with units.
-    let threat = intel.approaching.max(intel.ground_army * 2 / 3);
+    // An enemy that has expanded leaves time to answer its army with units, unless it is zerglings.
+    let is_mirror = intel.race == Some(Race::Zerg);
+    let their_bases = world
+        .bases
+        .all()
+        .iter()
+        .filter(|base| base.is_enemys())
+        .count();
+    let thirds = if is_mirror || their_bases < 2 { 3 } else { 2 };
+    let threat = intel
+        .approaching
+        .max(intel.expected_ground_army * thirds / 3);
     let shortfall = threat - intel.own_army;
     let needed = (shortfall + SUNKEN_STRENGTH * 2 / 3) / SUNKEN_STRENGTH;
     // Vultures arrive too fast to be reacted to.
     let standing =
         intel.race == Some(Race::Terran) && world.frame.0 > 4000 && world.bases.ours().count() > 1;
+    let is_outproduced =
+        is_mirror && world.frame.0 > 4600 && their_bases > world.bases.ours().count();
     needed
-        .max(i32::from(intel.is_rushed || standing))
-        .min(config.max_sunkens)
+        .max(i32::from(intel.is_rushed || standing || is_outproduced))
+        .min(config.strategy.max_sunkens)
 }

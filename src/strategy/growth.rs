@@ -90,9 +90,19 @@ pub(super) fn wish(outlook: Outlook, wishes: &mut Vec<Wish>) {
         composition::soldiers(outlook, larvae, wishes);
     }
     hatcheries(outlook, saturation, wishes);
+    if world.holdings.gas >= 300 {
+        // Drones cost no gas, so without this it would pile up until they are all made.
+        wishes.push(Wish::Have(
+            Zerg_Mutalisk,
+            (census.started(Zerg_Mutalisk) + 1).min(drones / 2),
+        ));
+    }
+    if outlook.wants_runby_pack() {
+        wishes.push(Wish::Have(Zerg_Zergling, outlook.config.runby.min_size + 3));
+    }
     wishes.push(Wish::Have(
         Zerg_Drone,
-        saturation.min(outlook.config.max_drones),
+        saturation.min(outlook.config.strategy.max_drones),
     ));
     composition::soldiers(outlook, larvae, wishes);
 }
@@ -136,7 +146,7 @@ fn army_target(
     } else {
         (drones - 14) * 30 + (drones - 28).max(0) * 70
     };
-    let seen = (intel.ground_army + intel.air_army) * config.army_percent / 100;
+    let seen = (intel.expected_ground_army + intel.air_army) * config.strategy.army_percent / 100;
     // A small economy that tries to match a larger one's army never grows; sunkens make up the rest.
     let affordable = if intel.race == Some(Race::Zerg) {
         i32::MAX
@@ -144,7 +154,7 @@ fn army_target(
         (drones - 7) * (40 + 2 * drones)
     };
     seen.min(affordable)
-        .max(unseen * config.unseen_army_percent / 100)
+        .max(unseen * config.strategy.unseen_army_percent / 100)
 }
 
 /// More larvae when the drones outgrow them, or money piles up.
@@ -152,9 +162,12 @@ fn hatcheries(Outlook { world, census, .. }: Outlook, saturation: i32, wishes: &
     let (drones, hatcheries) = (census.started(Zerg_Drone), census.started(Zerg_Hatchery));
     let bases = world.bases.ours().count() as i32;
     let building = hatcheries - census.finished(Zerg_Hatchery);
-    let has_spare_money =
-        world.holdings.minerals >= 300 + 250 * building && census.started(Zerg_Larva) <= 1;
-    if (drones >= 7 * hatcheries + 4 || has_spare_money) && hatcheries < 3 + drones / 5 {
+    let has_spare_money = world.holdings.minerals >= 250 + 250 * building;
+    let lacks_larvae = census.started(Zerg_Larva) <= hatcheries / 2;
+    if lacks_larvae
+        && (drones >= 7 * hatcheries + 3 || has_spare_money)
+        && hatcheries < 3 + drones / 5
+    {
         if bases < 2 || drones + 6 >= saturation {
             wishes.push(Wish::Bases(bases + 1));
         }

@@ -18,11 +18,15 @@ const APPROACH: i32 = 1700;
 pub(super) struct Intel {
     pub race: Option<Race>,
     pub ground_army: i32,
+    /// The same, or what the enemy's barracks and gateways will soon have made, if that is more.
+    pub expected_ground_army: i32,
     pub air_army: i32,
     /// The part of the ground army that is on our side of the map.
     pub approaching: i32,
     /// The part of the ground army that is vultures, tanks and goliaths.
     pub mech: i32,
+    /// The part that lurkers are the answer to: infantry and zealots.
+    pub infantry: i32,
     pub own_army: i32,
     pub is_rushed: bool,
     pub expects_air: bool,
@@ -41,7 +45,8 @@ impl Intel {
                 .is_some_and(|walk| walk < reach)
         };
         self.race = world.enemies.race();
-        (self.ground_army, self.air_army, self.approaching, self.mech) = (0, 0, 0, 0);
+        (self.ground_army, self.air_army) = (0, 0);
+        (self.approaching, self.mech, self.infantry) = (0, 0, 0);
         for enemy in world
             .enemies
             .all()
@@ -53,6 +58,11 @@ impl Intel {
                 self.air_army += value;
             } else {
                 self.ground_army += value;
+                self.infantry += if enemy.unit.kind.is_organic() && self.race != Some(Race::Zerg) {
+                    value
+                } else {
+                    0
+                };
                 self.mech += if enemy.unit.kind.is_mechanical() && self.race == Some(Race::Terran) {
                     value
                 } else {
@@ -66,6 +76,7 @@ impl Intel {
                 };
             }
         }
+        self.expected_ground_army = self.ground_army.max(produced(world) - world.enemy_losses);
         let soldiers = world.own.iter().map(|unit| {
             if unit.kind.is_building() || unit.is_completed() {
                 unit.kind
@@ -124,6 +135,10 @@ impl Intel {
                 .is_some_and(|main| main.is_enemys() && world.frame.0 > 3600);
     }
 
+    pub(super) fn is_mostly_mech(&self) -> bool {
+        self.mech * 2 > self.ground_army
+    }
+
     pub(super) fn wants_scout(&self, world: &World, census: &Census, opening: &Opening) -> bool {
         let drones = census.started(UnitType::Zerg_Drone);
         let has_buildings = world
@@ -137,6 +152,21 @@ impl Intel {
                 .scout_at
                 .is_some_and(|at| has_buildings && (drones >= at || world.frame.0 > 2400))
     }
+}
+
+/// The value of what the production buildings that we have seen can make by the time a sunken is up.
+fn produced(world: &World) -> i32 {
+    const SUNKEN_FRAMES: i32 = 600;
+    let output = world.enemies.all().iter().map(|enemy| {
+        // For each 1,000 frames, allowing for pauses.
+        let rate = match enemy.unit.kind {
+            UnitType::Protoss_Gateway => 130,
+            UnitType::Terran_Barracks | UnitType::Terran_Factory => 90,
+            _ => 0,
+        };
+        rate * (world.frame - enemy.ready_at + SUNKEN_FRAMES).max(0) / 1000
+    });
+    output.sum()
 }
 
 fn means_air(kind: UnitType) -> bool {

@@ -8,10 +8,10 @@ mod learning;
 mod openings;
 
 use intel::Intel;
-use openings::{Opening, Step};
+use openings::Opening;
 use rsbwapi::UnitType;
 
-use crate::config::StrategyConfig;
+use crate::config::{Config, StrategyConfig};
 use crate::economy::{Census, Plan, Wish};
 use crate::world::{Decision, World};
 
@@ -21,8 +21,17 @@ struct Outlook<'a> {
     world: &'a World,
     census: &'a Census,
     intel: &'a Intel,
-    config: &'a StrategyConfig,
+    config: &'a Config,
     opening: &'static Opening,
+}
+
+impl Outlook<'_> {
+    /// A grown economy keeps a pack of zerglings whatever else it makes, unless vultures rule the map.
+    fn wants_runby_pack(self) -> bool {
+        self.config.runby.enabled
+            && self.census.started(UnitType::Zerg_Drone) >= 26
+            && !self.intel.is_mostly_mech()
+    }
 }
 
 #[derive(Debug)]
@@ -31,7 +40,7 @@ pub struct Strategy {
     /// Why this opening, until that has been recorded.
     announcement: Option<Decision>,
     /// The steps still to come.
-    steps: &'static [Step],
+    steps: &'static [Wish],
     intel: Intel,
     plan: Plan,
 }
@@ -65,7 +74,7 @@ impl Strategy {
         &mut self,
         world: &World,
         census: &Census,
-        config: &StrategyConfig,
+        config: &Config,
         decisions: &mut Vec<Decision>,
     ) {
         decisions.extend(self.announcement.take());
@@ -85,7 +94,7 @@ impl Strategy {
         growth::supply(outlook, in_opening, wishes);
         defences::wish(outlook, wishes);
         if in_opening {
-            wishes.extend(self.steps.iter().map(|step| step.wish));
+            wishes.extend(self.steps);
         } else {
             growth::wish(outlook, wishes);
         }
@@ -97,7 +106,7 @@ impl Strategy {
     /// A step stays done: the drone that became a pool is not replaced unless a later step says so.
     fn advance_opening(&mut self, world: &World, census: &Census, decisions: &mut Vec<Decision>) {
         while let [step, rest @ ..] = self.steps
-            && step.is_done(world, census)
+            && openings::is_done(*step, world, census)
         {
             self.steps = rest;
         }

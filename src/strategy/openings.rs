@@ -24,7 +24,7 @@ pub(super) struct Opening {
     pub name: &'static str,
     /// The win rate in percent that is assumed against Zerg, Terran, Protoss and Random.
     priors: [i32; 4],
-    pub steps: &'static [Step],
+    pub steps: &'static [Wish],
     /// What follows the zerglings.
     pub tech: Tech,
     /// Until this frame every larva after the opening becomes a zergling.
@@ -35,43 +35,30 @@ pub(super) struct Opening {
     pub scout_at: Option<i32>,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Step {
-    pub wish: Wish,
-}
-
-const fn have(kind: UnitType, count: i32) -> Step {
-    Step {
-        wish: Wish::Have(kind, count),
-    }
+const fn have(kind: UnitType, count: i32) -> Wish {
+    Wish::Have(kind, count)
 }
 
 /// Later steps get no money that these will need, which keeps the opening in order.
-const fn hatch(kind: UnitType, count: i32) -> Step {
-    Step {
-        wish: Wish::SaveFor(kind, count),
-    }
+const fn hatch(kind: UnitType, count: i32) -> Wish {
+    Wish::SaveFor(kind, count)
 }
 
-const fn drones(count: i32) -> Step {
+const fn drones(count: i32) -> Wish {
     hatch(Zerg_Drone, count)
 }
 
-const fn zerglings(count: i32) -> Step {
+const fn zerglings(count: i32) -> Wish {
     hatch(Zerg_Zergling, count)
 }
 
-const OVERLORD: Step = hatch(Zerg_Overlord, 2);
-const THIRD_OVERLORD: Step = hatch(Zerg_Overlord, 3);
-const POOL: Step = have(Zerg_Spawning_Pool, 1);
-const GAS: Step = have(Zerg_Extractor, 1);
-const LAIR: Step = have(Zerg_Lair, 1);
-const NATURAL: Step = Step {
-    wish: Wish::Bases(2),
-};
-const SPEED: Step = Step {
-    wish: Wish::Upgrade(UpgradeType::Metabolic_Boost, 1),
-};
+const OVERLORD: Wish = hatch(Zerg_Overlord, 2);
+const THIRD_OVERLORD: Wish = hatch(Zerg_Overlord, 3);
+const POOL: Wish = have(Zerg_Spawning_Pool, 1);
+const GAS: Wish = have(Zerg_Extractor, 1);
+const LAIR: Wish = have(Zerg_Lair, 1);
+const NATURAL: Wish = Wish::Bases(2);
+const SPEED: Wish = Wish::Upgrade(UpgradeType::Metabolic_Boost, 1);
 
 #[rustfmt::skip]
 pub(super) const OPENINGS: &[Opening] = &[
@@ -133,16 +120,14 @@ impl Opening {
     }
 }
 
-impl Step {
-    pub(super) fn is_done(self, world: &World, census: &Census) -> bool {
-        let (done, begun) = (&world.holdings.upgrades, &world.holdings.in_progress);
-        match self.wish {
-            Wish::Have(kind, count)
-            | Wish::SaveFor(kind, count)
-            | Wish::Colonies(kind, _, count) => census.started(kind) >= count,
-            Wish::Bases(count) => world.bases.ours().count() as i32 >= count,
-            Wish::Upgrade(upgrade, level) => done.level(upgrade) + begun.level(upgrade) >= level,
-            Wish::Research(tech) => done.knows(tech) || begun.knows(tech),
+pub(super) fn is_done(step: Wish, world: &World, census: &Census) -> bool {
+    let (done, begun) = (&world.holdings.upgrades, &world.holdings.in_progress);
+    match step {
+        Wish::Have(kind, count) | Wish::SaveFor(kind, count) | Wish::Colonies(kind, _, count) => {
+            census.started(kind) >= count
         }
+        Wish::Bases(count) => world.bases.ours().count() as i32 >= count,
+        Wish::Upgrade(upgrade, level) => done.level(upgrade) + begun.level(upgrade) >= level,
+        Wish::Research(tech) => done.knows(tech) || begun.knows(tech),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     Bases, Bullet, Enemies, Holdings, MapData, Neutrals, Observation, Setup, Side, Unit, UnitId,
-    Upgrades,
+    Upgrades, rules,
 };
 use crate::grid::{BitGrid, Frame, Grid, Tile};
 
@@ -20,6 +20,8 @@ pub struct World {
     pub neutrals: Neutrals,
     /// The units of both sides that died in this frame, as they were last seen.
     pub deaths: Vec<Unit>,
+    /// The value of all the enemy soldiers seen to die.
+    pub enemy_losses: i32,
     pub bullets: Vec<Bullet>,
     pub visible: BitGrid<32>,
     pub creep: BitGrid<32>,
@@ -43,6 +45,7 @@ impl World {
             enemies: Enemies::default(),
             neutrals: Neutrals::new(&setup.map.neutrals),
             deaths: Vec::new(),
+            enemy_losses: 0,
             bullets: Vec::new(),
             visible: BitGrid::new(width, height),
             creep: BitGrid::new(width, height),
@@ -59,6 +62,11 @@ impl World {
                 .or_else(|| self.enemies.get(id).map(|enemy| &enemy.unit));
             self.deaths.extend(dead.copied());
         }
+        let fallen = self
+            .deaths
+            .iter()
+            .filter(|dead| dead.side == Side::Enemy && rules::is_soldier(dead.kind));
+        self.enemy_losses += rules::total_value(fallen);
         self.frame = seen.frame;
         self.holdings = seen.holdings;
         self.own.clear();

@@ -62,7 +62,10 @@ fn record_of_format_1_reads_as_it_always_has() {
     let record = Record::open(&format_1()).unwrap();
     let map = &record.setup.map;
     assert_eq!((map.name.as_str(), map.starts.len()), ("Causeway", 2));
-    assert_eq!((map.walkable.ones().count(), map.neutrals.len()), (133_760, 70));
+    assert_eq!(
+        (map.walkable.ones().count(), map.neutrals.len()),
+        (133_760, 70)
+    );
     let (mut playback, mut checksum) = (record.play(), flate2::Crc::new());
     while let Some(moment) = playback.advance() {
         checksum.update(format_1_fields(moment).as_bytes());

@@ -132,7 +132,13 @@ impl Runbys {
         let members: Vec<UnitId> = pack.iter().map(|unit| unit.id).collect();
 
         let is_taken = |base| self.active.iter().any(|runby| runby.target == base);
-        if let Some(prospect) = self.survey.best(squad.id, &pack, is_taken, field) {
+        let is_home = squad.center.distance(world.front_base().center) < 1200;
+        let is_free = !(is_home && staging::is_needed_at_home(&pack, world));
+        if let Some(prospect) = self
+            .survey
+            .best(squad.id, &pack, is_taken, field)
+            .filter(|_| is_free)
+        {
             self.active
                 .push(Runby::launch(roster.next_id(), members, &prospect, field));
         } else if world.frame >= self.next_staging

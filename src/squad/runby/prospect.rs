@@ -71,13 +71,19 @@ impl Prospect {
             (size - survivors + trapped) * ZERGLING_VALUE,
         );
 
+        // Slow zerglings cannot get away from a surprise, so they commit only with the base nearly in sight.
+        let is_fast = world
+            .holdings
+            .upgrades
+            .has(rsbwapi::UpgradeType::Metabolic_Boost);
+        let commit_distance = config.commit_distance / if is_fast { 1 } else { 3 };
         let objection = if !route.reaches_destination() {
             Some("the way in is sealed")
         } else if survivors * 100 < size * config.min_survivors_percent {
             Some("too few would arrive")
         } else if gain == 0 || gain * 100 < cost * config.min_return_percent {
             Some("it would not pay")
-        } else if route.length > config.commit_distance {
+        } else if route.length > commit_distance {
             Some("it is too far to commit yet")
         } else {
             None

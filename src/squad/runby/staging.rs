@@ -27,13 +27,14 @@ pub(super) struct Staging {
 /// Slow zerglings get caught, and an army on the march or a base under attack needs them more.
 pub(super) fn can_spare(squad: &Squad, pack: &[&Unit], world: &World) -> bool {
     let upgrades = &world.holdings.upgrades;
-    let is_idle =
-        squad.stance == Stance::Yielding || matches!(squad.objective, Objective::Guard(_));
+    let is_idle = squad.stance == Stance::Yielding
+        || 4 * rules::total_value(pack.iter().copied()) < squad.value(world)
+        || matches!(squad.objective, Objective::Guard(_));
     upgrades.has(UpgradeType::Metabolic_Boost) && is_idle && !is_needed_at_home(pack, world)
 }
 
 /// Counts the enemies at our door, and those that could get there before the pack is back.
-fn is_needed_at_home(pack: &[&Unit], world: &World) -> bool {
+pub(super) fn is_needed_at_home(pack: &[&Unit], world: &World) -> bool {
     let front = world.front_base().center;
     let dangers = world.enemies.all().iter().filter(|enemy| {
         let unit = &enemy.unit;
