@@ -8,6 +8,7 @@ use super::within;
 /// The names that `strategy.opening` takes, besides "auto".
 pub const OPENING_NAMES: &[&str] = &[
     "9-pool-speed",
+    "12-pool",
     "5-pool",
     "overpool",
     "3-hatch-zergling",

@@ -149,7 +149,7 @@ fn army_target(
     let seen = (intel.expected_ground_army + intel.air_army) * config.strategy.army_percent / 100;
     // A small economy that tries to match a larger one's army never grows; sunkens make up the rest.
     let affordable = if intel.race == Some(Race::Zerg) {
-        i32::MAX
+        (drones - 6) * 130
     } else {
         (drones - 7) * (40 + 2 * drones)
     };

@@ -64,25 +64,31 @@ const SPEED: Wish = Wish::Upgrade(UpgradeType::Metabolic_Boost, 1);
 pub(super) const OPENINGS: &[Opening] = &[
     Opening {
         name: "9-pool-speed",
-        priors: [60, 45, 45, 60],
+        priors: [65, 45, 45, 60],
         steps: &[drones(9), POOL, drones(9), GAS, OVERLORD, drones(9), zerglings(6), SPEED, zerglings(10)],
         tech: Tech::Mutalisks, flood_until: 0, survives_rush: true, scout_at: None,
     },
     Opening {
+        name: "12-pool",
+        priors: [50, 40, 40, 45],
+        steps: &[drones(9), OVERLORD, drones(12), POOL, GAS, drones(12), zerglings(6), LAIR, zerglings(10), SPEED],
+        tech: Tech::Mutalisks, flood_until: 0, survives_rush: false, scout_at: None,
+    },
+    Opening {
         name: "5-pool",
-        priors: [30, 35, 35, 30],
+        priors: [35, 35, 35, 30],
         steps: &[drones(5), POOL, drones(6), zerglings(6), OVERLORD, zerglings(12)],
         tech: Tech::Mutalisks, flood_until: 4500, survives_rush: true, scout_at: Some(6),
     },
     Opening {
         name: "overpool",
-        priors: [45, 45, 55, 50],
+        priors: [25, 45, 55, 50],
         steps: &[drones(9), OVERLORD, POOL, drones(11), NATURAL, zerglings(4), drones(13), GAS, drones(14)],
         tech: Tech::Hydralisks, flood_until: 0, survives_rush: true, scout_at: Some(10),
     },
     Opening {
         name: "3-hatch-zergling",
-        priors: [35, 40, 50, 40],
+        priors: [30, 40, 50, 40],
         steps: &[
             drones(9), OVERLORD, POOL, drones(11), NATURAL, zerglings(6), drones(12), GAS, drones(13),
             have(Zerg_Hatchery, 3), SPEED, drones(14),

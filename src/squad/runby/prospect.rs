@@ -79,6 +79,8 @@ impl Prospect {
         let commit_distance = config.commit_distance / if is_fast { 1 } else { 3 };
         let objection = if !route.reaches_destination() {
             Some("the way in is sealed")
+        } else if pursuers(base, speed, world) * 5 > size * ZERGLING_VALUE * 4 {
+            Some("defenders that are as fast would run it down")
         } else if survivors * 100 < size * config.min_survivors_percent {
             Some("too few would arrive")
         } else if gain == 0 || gain * 100 < cost * config.min_return_percent {
@@ -128,6 +130,23 @@ impl fmt::Display for Prospect {
              {kills} workers in {hunt_frames} frames, gaining {gain} for {cost}"
         )
     }
+}
+
+/// The value of the enemies near a base that zerglings cannot get away from.
+fn pursuers(base: &Base, our_speed: i32, world: &World) -> i32 {
+    let fast = world.enemies.all().iter().filter(|enemy| {
+        let unit = &enemy.unit;
+        // Zerglings get their speed early, and it shows only while one is in sight.
+        let keeps_up = unit.kind == UnitType::Zerg_Zergling
+            || 4 * rules::speed(unit.kind, world.upgrades_of(unit)) >= 3 * our_speed;
+        let may_be_near =
+            unit.position.distance(base.center) < 1200 || world.frame - enemy.last_seen > 480;
+        rules::is_soldier(unit.kind)
+            && reach(enemy, Layer::Ground, world).is_some()
+            && keeps_up
+            && may_be_near
+    });
+    rules::total_value(fast.map(|enemy| &enemy.unit))
 }
 
 fn workers(base: &Base, world: &World) -> i32 {
