@@ -15,7 +15,7 @@ use crate::economy::Wish;
 /// Enemy infantry worth this much calls for lurkers.
 const MASSED_INFANTRY: i32 = 900;
 
-fn main_tech(Outlook { intel, opening, .. }: Outlook) -> Tech {
+pub(super) fn main_tech(Outlook { intel, opening, .. }: Outlook) -> Tech {
     match intel.race {
         _ if intel.needs_flyers => Tech::Mutalisks,
         Some(Race::Zerg) => Tech::Mutalisks,
@@ -38,7 +38,14 @@ pub(super) fn tech(outlook: Outlook, wishes: &mut Vec<Wish>) {
         census.started(Zerg_Mutalisk),
     );
     let is_mirror = intel.race == Some(Race::Zerg);
-    from(9, Have(Zerg_Extractor, 1));
+    from(
+        if is_mirror || intel.is_outnumbered() {
+            9
+        } else {
+            15
+        },
+        Have(Zerg_Extractor, 1),
+    );
     match main_tech(outlook) {
         Tech::Mutalisks => {
             from(if is_mirror { 9 } else { 14 }, Have(Zerg_Lair, 1));
@@ -74,7 +81,7 @@ pub(super) fn tech(outlook: Outlook, wishes: &mut Vec<Wish>) {
                 if intel.expects_air || intel.ground_army >= 500 {
                     11
                 } else {
-                    15
+                    17
                 },
                 Have(Zerg_Hydralisk_Den, 1),
             );

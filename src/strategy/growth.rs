@@ -7,6 +7,7 @@ use crate::world::Kind::{
 use rsbwapi::Race;
 
 use super::defences::SUNKEN_STRENGTH;
+use super::openings::Tech;
 use super::{Outlook, composition};
 use crate::economy::Wish;
 
@@ -79,10 +80,13 @@ pub(super) fn wish(outlook: Outlook, wishes: &mut Vec<Wish>) {
     } else {
         Wish::Have(Zerg_Mutalisk, 6)
     });
-    composition::tech(outlook, wishes);
-
     let saturation = saturation(outlook);
     let is_army_short = defence < army_target(outlook);
+    // With nothing to fear, larvae are worth more than tech.
+    if !is_army_short && opening.tech == Tech::Hydralisks {
+        hatcheries(outlook, saturation, wishes);
+    }
+    composition::tech(outlook, wishes);
     if drones + 2 >= saturation && !is_army_short {
         wishes.push(Wish::Bases(bases + 1));
     }
@@ -158,17 +162,27 @@ fn army_target(
 }
 
 /// More larvae when the drones outgrow them, or money piles up.
-fn hatcheries(Outlook { world, census, .. }: Outlook, saturation: i32, wishes: &mut Vec<Wish>) {
+fn hatcheries(outlook: Outlook, saturation: i32, wishes: &mut Vec<Wish>) {
+    let Outlook { world, census, .. } = outlook;
     let (drones, hatcheries) = (census.started(Zerg_Drone), census.started(Zerg_Hatchery));
     let bases = world.bases.ours().count() as i32;
     let building = hatcheries - census.finished(Zerg_Hatchery);
     let has_spare_money = world.holdings.minerals >= 250 + 250 * building;
     let lacks_larvae = census.started(Zerg_Larva) <= hatcheries / 2;
+    // A hatchery's larvae use the income of about five drones; more when they become mutalisks.
+    let drones_each = if composition::main_tech(outlook) == Tech::Mutalisks {
+        7
+    } else {
+        5
+    };
     if lacks_larvae
-        && (drones >= 7 * hatcheries + 3 || has_spare_money)
+        && (drones >= drones_each * hatcheries + 3 || has_spare_money)
         && hatcheries < 3 + drones / 5
     {
-        if bases < 2 || drones + 6 >= saturation {
+        if bases < 2
+            || drones + 6 >= saturation
+            || (hatcheries >= 2 * bases && !outlook.intel.is_outnumbered())
+        {
             wishes.push(Wish::Bases(bases + 1));
         }
         wishes.push(Wish::Have(Zerg_Hatchery, hatcheries + 1));

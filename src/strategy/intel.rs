@@ -135,6 +135,10 @@ impl Intel {
                 .is_some_and(|main| main.is_enemys() && world.frame.0 > 3600);
     }
 
+    pub(super) fn is_outnumbered(&self) -> bool {
+        self.own_army < self.expected_ground_army
+    }
+
     pub(super) fn is_mostly_mech(&self) -> bool {
         self.mech * 2 > self.ground_army
     }

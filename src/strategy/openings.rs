@@ -83,7 +83,7 @@ pub(super) const OPENINGS: &[Opening] = &[
     Opening {
         name: "overpool",
         priors: [25, 45, 55, 50],
-        steps: &[drones(9), OVERLORD, POOL, drones(11), NATURAL, zerglings(4), drones(13), GAS, drones(14)],
+        steps: &[drones(9), OVERLORD, POOL, drones(11), NATURAL, zerglings(4), drones(14)],
         tech: Tech::Hydralisks, flood_until: 0, survives_rush: true, scout_at: Some(10),
     },
     Opening {
