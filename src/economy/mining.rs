@@ -7,7 +7,7 @@ use rsbwapi::{Order, UnitType};
 use crate::grid::Pixel;
 use crate::orders::Orders;
 use crate::threat::{Sources, ThreatMap};
-use crate::world::{Action, Base, Flags, Holder, Layer, Unit, UnitId, World};
+use crate::world::{Action, Base, Flags, Holder, Layer, Unit, UnitId, World, rules};
 
 const DRONES_PER_EXTRACTOR: usize = 3;
 const REVIEW_FRAMES: i32 = 12;
@@ -16,6 +16,8 @@ const TRANSFER_LEAD: i32 = 200;
 /// What sharing a patch with 0, 1, 2 or 3 others is worth, in pixels of walking to avoid it.
 const CROWDING: [i32; 4] = [0, 1500, 6000, 9000];
 const UNDER_FIRE: i32 = 12_000;
+/// A patch this many pixels from a drone is in the base that it is at.
+const LOCAL: i32 = 400;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Job {
@@ -44,6 +46,39 @@ fn is_open(base: &Base, world: &World) -> bool {
     };
     world.own_unit(depot).is_some_and(|depot| {
         depot.kind != UnitType::Zerg_Hatchery || depot.remaining_build <= TRANSFER_LEAD
+    })
+}
+
+/// Enemy soldiers at the base are clearly more than its defenders can handle.
+fn is_overrun(base: &Base, world: &World) -> bool {
+    let is_there = |unit: &&Unit| unit.position.distance(base.center) < 320;
+    let recent = world
+        .enemies
+        .located()
+        .filter(|enemy| world.frame - enemy.last_seen < 240)
+        .map(|enemy| &enemy.unit);
+    let raiders = recent.filter(|unit| {
+        rules::is_soldier(unit.kind)
+            && rules::attack(unit.kind, Layer::Ground, world.upgrades_of(unit)).is_some()
+    });
+    let guards = world
+        .own
+        .iter()
+        .filter(|unit| rules::is_soldier(unit.kind) || unit.kind == UnitType::Zerg_Sunken_Colony);
+    rules::total_value(raiders.filter(is_there)) > rules::total_value(guards.filter(is_there)) + 150
+}
+
+fn is_way_clear(from: Pixel, to: Pixel, world: &World, threats: &ThreatMap) -> bool {
+    let corners = world
+        .chokepoints_between(from, to)
+        .into_iter()
+        .map(|(at, _)| at);
+    let way: Vec<Pixel> = [from].into_iter().chain(corners).chain([to]).collect();
+    way.windows(2).all(|leg| {
+        let steps = (0..leg[0].distance(leg[1])).step_by(96);
+        steps
+            .map(|along| leg[0].toward(leg[1], along))
+            .all(|at| threats.damage(Layer::Ground, Sources::Both, at.walk()) == 0)
     })
 }
 
@@ -101,8 +136,10 @@ impl Mining {
             let ids: Vec<UnitId> = drones.clone().map(|drone| drone.id).collect();
             self.jobs.retain(|id, _| ids.binary_search(id).is_ok());
             self.staff_extractors(gas_workers as usize, world);
-            self.survey(world, threats);
-            drones.clone().for_each(|drone| self.assign(drone));
+            self.survey(world);
+            drones
+                .clone()
+                .for_each(|drone| self.assign(drone, world, threats));
         }
         for drone in drones {
             if let Some(action) = self
@@ -154,7 +191,7 @@ impl Mining {
         }
     }
 
-    fn survey(&mut self, world: &World, threats: &ThreatMap) {
+    fn survey(&mut self, world: &World) {
         self.patches.clear();
         let has_minerals = |base: &&Base| {
             base.minerals
@@ -179,11 +216,11 @@ impl Mining {
             bases.extend(free.min_by_key(|base| walk(base).unwrap_or(i32::MAX)));
         }
         for base in bases {
-            let raiders = threats
-                .attackers(Layer::Ground, Sources::Seen, base.mineral_line.walk())
-                .count();
-
-            let danger = if raiders >= 3 { UNDER_FIRE } else { 0 };
+            let danger = if is_overrun(base, world) {
+                UNDER_FIRE
+            } else {
+                0
+            };
             for patch in base
                 .minerals
                 .iter()
@@ -208,7 +245,7 @@ impl Mining {
     }
 
     /// Gives a drone its first patch, or moves it to a clearly better one.
-    fn assign(&mut self, drone: &Unit) {
+    fn assign(&mut self, drone: &Unit, world: &World, threats: &ThreatMap) {
         let current = match self.jobs.get(&drone.id) {
             Some(Job::Gas(_)) => return,
             Some(Job::Minerals(_)) if drone.order == Order::MiningMinerals => return,
@@ -222,7 +259,22 @@ impl Mining {
             let patch = &self.patches[index];
             patch.cost_for(drone, patch.drones) - if current == Some(index) { 700 } else { 0 }
         };
-        if let Some(best) = (0..self.patches.len()).min_by_key(cost) {
+        let best_of = |is_allowed: &dyn Fn(&Patch) -> bool| {
+            (0..self.patches.len())
+                .filter(|&index| is_allowed(&self.patches[index]))
+                .min_by_key(cost)
+        };
+        let is_local = |patch: &Patch| patch.position.distance(drone.position) < LOCAL;
+        let is_reachable = |&index: &usize| {
+            let patch = &self.patches[index];
+            is_local(patch)
+                || current == Some(index)
+                || is_way_clear(drone.position, patch.position, world, threats)
+        };
+        // Better a crowded patch than a walk through the enemy, unless there is nothing to stay for.
+        let stay = || best_of(&|patch| is_local(patch) && patch.cost < UNDER_FIRE);
+        let anywhere = best_of(&|_| true);
+        if let Some(best) = anywhere.filter(is_reachable).or_else(stay).or(anywhere) {
             self.patches[best].drones += 1;
             self.jobs
                 .insert(drone.id, Job::Minerals(self.patches[best].id));

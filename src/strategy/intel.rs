@@ -86,7 +86,15 @@ impl Intel {
         });
         self.own_army = soldiers
             .filter(|&kind| rules::is_soldier(kind))
-            .map(rules::value)
+            .map(|kind| {
+                // Mutalisks pay for their speed; in a stand-up fight on the ground they are worth half.
+                rules::value(kind)
+                    / if kind.is_flyer() && self.ground_army > self.air_army {
+                        2
+                    } else {
+                        1
+                    }
+            })
             .sum();
 
         let mut notice = |flag: &mut bool, choice: &str, sign: &dyn Fn(&Enemy) -> bool| {
