@@ -7,7 +7,7 @@ mod overlay;
 mod tests;
 
 use guard::Guard;
-pub use guard::Part;
+pub use guard::{Part, fail_if_asked, is_worth_logging};
 
 use crate::budget::{Backstop, Job, Progress, Scheduler, Work};
 use crate::config::Config;

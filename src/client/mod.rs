@@ -1,15 +1,17 @@
 //! BWAPI in and out. No other module holds an rsbwapi handle.
 
 mod clock;
+mod connection;
+mod discovery;
+mod events;
 mod issue;
+mod memory;
 mod observe;
+mod panics;
 mod quiet;
 mod session;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Duration;
-
-use rsbwapi::client::Client;
+use connection::{Connection, Turn};
 use session::Session;
 
 use crate::invocation::{Invocation, Report};
@@ -27,17 +29,13 @@ pub struct Args {
 
 /// Plays matches until told to stop; with `--once`, reports on the one it played.
 pub fn run(args: &Args, invocation: &Invocation) -> anyhow::Result<Report> {
-    let _quiet = quiet::StdoutToStderr::new()?;
-    log_panics();
+    // Stray output is no reason to miss a game.
+    let _quiet = quiet::StdoutToStderr::new().ok();
+    panics::send_to_log();
     loop {
-        // rsbwapi panics on a stale entry in the game table.
-        let Ok(mut client) = catch_unwind(Client::default) else {
-            anyhow::ensure!(!args.once, "the game went away before a match began");
-            std::thread::sleep(Duration::from_secs(1));
-            continue;
-        };
+        let mut connection = Connection::open()?;
         loop {
-            let (summary, connected) = play_match(&mut client, args, invocation);
+            let (summary, connected) = play_match(&mut connection, args, invocation);
             match summary {
                 Some(summary) if args.once => return Report::new(&summary, describe(&summary)),
                 Some(summary) => log::info!("{}", describe(&summary)),
@@ -52,54 +50,46 @@ pub fn run(args: &Args, invocation: &Invocation) -> anyhow::Result<Report> {
 
 /// Waits for a match and plays it with fresh state. Also says whether the game is still there.
 fn play_match(
-    client: &mut Client,
+    connection: &mut Connection,
     args: &Args,
     invocation: &Invocation,
 ) -> (Option<GameSummary>, bool) {
-    let mut session = Session::new(invocation.config.clone(), args.max_frames);
-    let mut connected = true;
-    while connected && !session.is_over() {
-        // rsbwapi panics when the pipe closes.
-        connected = catch_unwind(AssertUnwindSafe(|| client.update(&mut session))).is_ok();
-        session.end_turn();
+    let (mut link, memory) = connection.split();
+    let mut session = Session::new(memory, invocation.config.clone(), args.max_frames);
+    while !session.is_over() {
+        match link.take_turn(&mut session) {
+            Turn::Closed => return (session.finish(), false),
+            turn => session.end_turn(turn == Turn::Panicked),
+        }
     }
-    (session.finish(), connected)
+    (session.finish(), true)
 }
 
 fn describe(summary: &GameSummary) -> String {
-    let result = match (summary.finished, summary.won) {
-        (false, _) => "Lost the connection",
-        (true, true) => "Won",
-        (true, false) => "Lost",
-    };
     let GameSummary {
         opponent,
         map,
         frames,
         runbys,
+        opening,
         ..
     } = summary;
+    if opening.is_empty() {
+        return format!("Sat out a match of {frames} frames");
+    }
+    let result = match (summary.finished, summary.won) {
+        (false, _) => "Lost the connection",
+        (true, true) => "Won",
+        (true, false) => "Lost",
+    };
     format!(
-        "{result} against {opponent} on {map} after {frames} frames, with {} runbys",
+        "{result} against {} on {map} after {frames} frames, with {} runbys",
+        printable(opponent),
         runbys.len()
     )
 }
 
-/// Sends panics to the log, ever more rarely, so that one on every frame cannot flood it.
-fn log_panics() {
-    use std::sync::atomic::{AtomicU32, Ordering};
-    static COUNT: AtomicU32 = AtomicU32::new(0);
-    std::panic::set_hook(Box::new(|panic| {
-        if panic
-            .payload_as_str()
-            .is_some_and(|message| message.starts_with("Pipe closed"))
-        {
-            log::info!("the game closed the connection");
-            return;
-        }
-        let count = COUNT.fetch_add(1, Ordering::Relaxed) + 1;
-        if count <= 16 || count.is_power_of_two() {
-            log::error!("{}", panic.to_string().replace('\n', " "));
-        }
-    }));
+/// Players and map makers colour their names with control characters.
+fn printable(name: &str) -> String {
+    name.replace(char::is_control, "").trim().to_owned()
 }

@@ -3,6 +3,8 @@
 use num_traits::FromPrimitive;
 use rsbwapi::{BulletType, Game, Player, Race, TechType, UpgradeType};
 
+use super::events::Events;
+use super::printable;
 use crate::grid::{BitGrid, Frame, Grid, Pixel, Tile};
 use crate::world::{
     Bullet, Flags, Holdings, MapData, Observation, Opponent, PlayerId, PlayerInfo, Setup, Side,
@@ -57,12 +59,7 @@ impl Observer {
         };
         Setup {
             map: MapData {
-                // Map makers colour their titles with control characters.
-                name: game
-                    .map_name()
-                    .replace(char::is_control, "")
-                    .trim()
-                    .to_owned(),
+                name: printable(&game.map_name()),
                 hash: game.map_hash(),
                 walkable: BitGrid::from_fn(width * 4, height * 4, |at| {
                     game.is_walkable((at.x, at.y))
@@ -87,21 +84,20 @@ impl Observer {
         }
     }
 
-    /// Refreshes all of `seen` but `destroyed`, which the events fill.
-    pub(super) fn look(&mut self, game: &Game) {
+    pub(super) fn look(&mut self, game: &Game, events: &mut Events) {
         let mut units = std::mem::take(&mut self.seen.units);
         units.clear();
         units.extend(
-            game.get_all_units()
-                .iter()
-                .filter(|unit| unit.exists())
-                .map(|unit| self.unit(unit)),
+            (events.visible.iter())
+                .filter_map(|id| game.get_unit(id.0.into()))
+                .filter(rsbwapi::Unit::exists)
+                .map(|unit| self.unit(&unit)),
         );
-        units.sort_unstable_by_key(|unit| unit.id);
-        units.dedup_by_key(|unit| unit.id);
 
         let (seen, me) = (&mut self.seen, &self.me);
         seen.units = units;
+        seen.destroyed.clear();
+        seen.destroyed.append(&mut events.destroyed);
         seen.frame = Frame(game.get_frame_count());
         seen.holdings = Holdings {
             minerals: me.minerals(),
@@ -183,7 +179,7 @@ impl Observer {
     }
 }
 
-pub(super) fn id(unit: &rsbwapi::Unit) -> UnitId {
+fn id(unit: &rsbwapi::Unit) -> UnitId {
     UnitId(unit.get_id() as u16)
 }
 

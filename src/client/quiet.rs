@@ -45,12 +45,8 @@ mod platform {
     use std::io;
     use std::os::windows::io::{AsRawHandle, RawHandle};
 
-    const STD_OUTPUT_HANDLE: u32 = -11_i32 as u32;
-
-    // SAFETY: the call only stores the handle, and fails on a slot that does not exist.
-    unsafe extern "system" {
-        safe fn SetStdHandle(slot: u32, handle: RawHandle) -> i32;
-    }
+    use winapi::um::processenv::SetStdHandle;
+    use winapi::um::winbase::STD_OUTPUT_HANDLE;
 
     pub(super) type Saved = RawHandle;
 
@@ -61,7 +57,8 @@ mod platform {
     }
 
     pub(super) fn restore(saved: &Saved) -> io::Result<()> {
-        if SetStdHandle(STD_OUTPUT_HANDLE, *saved) == 0 {
+        // SAFETY: the call only stores the handle.
+        if unsafe { SetStdHandle(STD_OUTPUT_HANDLE, saved.cast()) } == 0 {
             Err(io::Error::last_os_error())
         } else {
             Ok(())

@@ -4,46 +4,62 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::time::Duration;
 
-use rsbwapi::{AiModule, Flag, Game, Race};
+use rsbwapi::{AiModule, Flag, Game, Race, Unit};
 
 use super::clock::TurnClock;
-use super::issue;
-use super::observe::{self, Observer};
-use crate::bot::Bot;
+use super::events::Events;
+use super::memory::SharedMemory;
+use super::observe::Observer;
+use super::{issue, printable};
+use crate::bot::{Bot, fail_if_asked};
 use crate::budget::Backstop;
 use crate::config::Config;
+use crate::grid::Frame;
 use crate::record::{self, Recorder};
 use crate::summary::{FrameTimes, GameSummary};
+use crate::world::Setup;
 
 const DATA_FOLDER: &str = "bwapi-data";
 
-pub(super) struct Session {
+pub(super) struct Session<'a> {
     config: Config,
     max_frames: Option<u32>,
     clock: TurnClock,
+    events: Events<'a>,
     /// Present from the start event on.
     summary: Option<GameSummary>,
     /// Absent in a match that Skitter cannot play.
     player: Option<Player>,
+    /// Those outside the bot, which counts its own.
+    panics: u32,
 }
 
 struct Player {
     observer: Observer,
     bot: Bot,
-    recorder: Recorder,
+    recorder: Option<Recorder>,
     /// Set by a frame that is yet to be recorded: where its backstop fired, if it did.
     unrecorded: Option<Backstop>,
     frame_micros: Vec<u32>,
 }
 
-impl Session {
-    pub(super) fn new(config: Config, max_frames: Option<u32>) -> Self {
+/// Counts a panic in `step`, which then has no result.
+fn survive<T>(panics: &mut u32, step: impl FnOnce() -> T) -> Option<T> {
+    let result = catch_unwind(AssertUnwindSafe(step)).ok();
+    *panics += u32::from(result.is_none());
+    result
+}
+
+impl<'a> Session<'a> {
+    pub(super) fn new(memory: &'a SharedMemory, config: Config, max_frames: Option<u32>) -> Self {
         Self {
             config,
             max_frames,
             clock: TurnClock::new(),
+            events: Events::new(memory),
             summary: None,
             player: None,
+            panics: 0,
         }
     }
 
@@ -54,8 +70,13 @@ impl Session {
     }
 
     /// Records the frame that was just played, now that rsbwapi has done its share of it too.
-    pub(super) fn end_turn(&mut self) {
-        let playing = self.clock.end_turn();
+    pub(super) fn end_turn(&mut self, panicked: bool) {
+        self.panics += u32::from(panicked);
+        self.events.end_turn();
+        if let (Some(won), Some(summary)) = (self.events.result.take(), &mut self.summary) {
+            (summary.finished, summary.won) = (true, won);
+        }
+        let micros = self.clock.end_turn().as_micros() as u32;
         let Some(player) = &mut self.player else {
             return;
         };
@@ -63,52 +84,33 @@ impl Session {
             return;
         };
         self.clock.begin_turn();
-        let Player {
-            observer,
-            bot,
-            recorder,
-            ..
-        } = player;
-        let micros = playing.as_micros() as u32;
-        let record = || {
-            recorder.frame(
-                &observer.seen,
-                bot.output(),
-                backstop.fired_at(),
-                micros,
-                |beliefs| bot.believe(beliefs),
-            );
-        };
-        let recorded = catch_unwind(AssertUnwindSafe(record));
-        observer.seen.destroyed.clear();
-        player
-            .frame_micros
-            .push(micros + self.clock.end_turn().as_micros() as u32);
-        self.count_panic(recorded.is_err());
+        if let Some(recorder) = &mut player.recorder {
+            let (seen, bot) = (&player.observer.seen, &player.bot);
+            survive(&mut self.panics, || {
+                fail_if_asked(&"Record", seen.frame);
+                recorder.frame(seen, bot.output(), backstop.fired_at(), micros, |beliefs| {
+                    bot.believe(beliefs);
+                });
+            });
+        }
+        let recording = self.clock.end_turn().as_micros() as u32;
+        player.frame_micros.push(micros.saturating_add(recording));
     }
 
     /// `None` if no match began.
     pub(super) fn finish(self) -> Option<GameSummary> {
         let mut summary = self.summary?;
-        if let Some(Player {
-            bot,
-            recorder,
-            frame_micros,
-            ..
-        }) = self.player
-        {
-            summary.runbys = bot.runbys();
-            summary.panics += bot.panics();
-            summary.frame_ms = FrameTimes::from_micros(&frame_micros);
-            summary.record = recorder.finish(&summary);
+        summary.panics = self.panics;
+        if let Some(player) = self.player {
+            summary.panics += player.bot.panics();
+            summary.frame_ms = FrameTimes::from_micros(&player.frame_micros);
+            summary.runbys =
+                survive(&mut summary.panics, || player.bot.runbys()).unwrap_or_default();
+            let mut panics = summary.panics;
+            summary.record = survive(&mut panics, || player.recorder?.finish(&summary)).flatten();
+            summary.panics = panics;
         }
         Some(summary)
-    }
-
-    fn count_panic(&mut self, panicked: bool) {
-        self.summary
-            .iter_mut()
-            .for_each(|summary| summary.panics += u32::from(panicked));
     }
 
     fn start(&mut self, game: &Game) {
@@ -120,25 +122,18 @@ impl Session {
         }
         self.apply_settings(game);
         let observer = Observer::new(game, me);
-        let mut setup = observer.setup(game);
-        let opponent = setup
-            .opponents
-            .first()
-            .map(|player| player.name.clone())
-            .unwrap_or_default();
-        setup.history = record::history(Path::new(DATA_FOLDER), &opponent);
-        let map = setup.map.name.clone();
+        let setup = observer.setup(game);
+        let (map, opponent) = (setup.map.name.clone(), opponent_name(&setup));
         log::info!(
-            "playing {opponent} on {map}, with a latency of {} frames",
+            "playing {} on {map}, with a latency of {} frames",
+            printable(&opponent),
             setup.latency
         );
-        let bot = Bot::new(setup, self.config.clone());
-        let recorder = Recorder::start(
-            Path::new(DATA_FOLDER),
-            &bot.world().setup,
-            &self.config,
-            bot.opening(),
-        );
+        let (bot, config) = self.make_bot(setup);
+        let recorder = survive(&mut self.panics, || {
+            let folder = Path::new(DATA_FOLDER);
+            Recorder::start(folder, &bot.world().setup, &config, bot.opening())
+        });
         self.summary = Some(GameSummary {
             map,
             opponent,
@@ -152,6 +147,20 @@ impl Session {
             unrecorded: None,
             frame_micros: Vec::new(),
         });
+    }
+
+    /// If the history or the settings bring the bot down, it plays without either.
+    fn make_bot(&mut self, setup: Setup) -> (Bot, Config) {
+        let informed = survive(&mut self.panics, || {
+            fail_if_asked(&"Start", Frame(0));
+            let mut setup = setup.clone();
+            setup.history = record::history(Path::new(DATA_FOLDER), &opponent_name(&setup));
+            (Bot::new(setup, self.config.clone()), self.config.clone())
+        });
+        informed.unwrap_or_else(|| {
+            log::error!("starting again with the default settings and no history");
+            (Bot::new(setup, Config::default()), Config::default())
+        })
     }
 
     fn apply_settings(&self, game: &Game) {
@@ -183,7 +192,8 @@ impl Session {
         }
         let mut backstop =
             Backstop::after(Duration::from_millis(self.config.budget.backstop_ms as u64));
-        player.observer.look(game);
+        fail_if_asked(&"Client", Frame(frame));
+        player.observer.look(game, &mut self.events);
         let output = player.bot.step(&player.observer.seen, &mut backstop);
         for decision in &output.decisions {
             let squad = decision
@@ -199,32 +209,41 @@ impl Session {
         issue::send(output, game);
         player.unrecorded = Some(backstop);
     }
+
+    fn begin_turn(&mut self) {
+        self.clock.begin_turn();
+        self.events.read();
+    }
+
+    fn guarded(&mut self, step: impl FnOnce(&mut Self)) {
+        let panicked = catch_unwind(AssertUnwindSafe(|| step(self))).is_err();
+        self.panics += u32::from(panicked);
+    }
 }
 
-impl AiModule for Session {
+/// With several enemies, the history is kept under the first.
+fn opponent_name(setup: &Setup) -> String {
+    let first = setup.opponents.first();
+    first.map(|player| player.name.clone()).unwrap_or_default()
+}
+
+impl AiModule for Session<'_> {
     fn on_start(&mut self, game: &Game) {
-        self.clock.begin_turn();
-        self.summary = Some(GameSummary::default());
-        let started = catch_unwind(AssertUnwindSafe(|| self.start(game)));
-        self.count_panic(started.is_err());
+        self.begin_turn();
+        (self.summary, self.player) = (Some(GameSummary::default()), None);
+        self.guarded(|session| session.start(game));
     }
 
     fn on_frame(&mut self, game: &Game) {
-        self.clock.begin_turn();
-        let played = catch_unwind(AssertUnwindSafe(|| self.play(game)));
-        self.count_panic(played.is_err());
+        self.begin_turn();
+        self.guarded(|session| session.play(game));
     }
 
-    fn on_unit_destroy(&mut self, _: &Game, unit: rsbwapi::Unit) {
-        self.clock.begin_turn();
-        if let Some(player) = &mut self.player {
-            player.observer.seen.destroyed.push(observe::id(&unit));
-        }
+    fn on_unit_discover(&mut self, _: &Game, _: Unit) {
+        self.begin_turn();
     }
 
-    fn on_end(&mut self, _: &Game, won: bool) {
-        if let Some(summary) = &mut self.summary {
-            (summary.finished, summary.won) = (true, won);
-        }
+    fn on_unit_show(&mut self, _: &Game, _: Unit) {
+        self.begin_turn();
     }
 }

@@ -7,4 +7,6 @@ mod matches;
 mod path;
 #[cfg(feature = "lab")]
 mod records;
+#[cfg(all(feature = "lab", target_os = "linux"))]
+mod reliability;
 mod threat;

@@ -44,13 +44,24 @@ pub struct Server {
 
 impl Server {
     pub fn open() -> Result<Self, ServerError> {
-        let mut transport = Transport::open()?;
+        Ok(Self::on(Transport::open()?))
+    }
+
+    /// Goes away and comes back where the client will find it, as a restarted game does.
+    pub fn restart(self) -> Result<Self, ServerError> {
+        Ok(Self {
+            patience: self.patience,
+            ..Self::on(self.transport.reopen()?)
+        })
+    }
+
+    fn on(mut transport: Transport) -> Self {
         let data = transport.data();
         (data.client_version, data.hasGUI, data.hasLatCom) = (CLIENT_VERSION, true, true);
-        Ok(Self {
+        Self {
             patience: Duration::from_mins(1),
             transport,
-        })
+        }
     }
 
     /// The value to give the client in [`ID_VARIABLE`].
@@ -83,7 +94,18 @@ impl Server {
     pub fn play(
         &mut self,
         game: &mut Game,
+        hook: impl FnMut(&mut Game),
+    ) -> Result<Outcome, ServerError> {
+        self.play_tapped(game, hook, |_| {})
+    }
+
+    /// The same, and `tap` has the shared memory last thing before the client does. The memory
+    /// then holds the new frame, and still the client's commands and shapes from the one before.
+    pub fn play_tapped(
+        &mut self,
+        game: &mut Game,
         mut hook: impl FnMut(&mut Game),
+        mut tap: impl FnMut(&mut GameData),
     ) -> Result<Outcome, ServerError> {
         hook(game);
         setup::write(self.transport.data(), &game.world);
@@ -92,6 +114,7 @@ impl Server {
         let outcome = loop {
             publisher.write(self.transport.data(), &game.world);
             push_event(self.transport.data(), EventType::MatchFrame, 0);
+            tap(self.transport.data());
             self.exchange()?;
             if commands::asks_to_leave(self.transport.data()) {
                 game.end(false, Ending::BotLeft);

@@ -31,7 +31,7 @@ pub fn write(data: &mut GameData, world: &World) {
     data.unitArray.fill(-1);
     data.gameType = GameType::Melee as i32;
     data.randomSeed = world.seed;
-    (data.isInGame, data.isMultiplayer) = (true, true);
+    (data.isInGame, data.isMultiplayer, data.isReplay) = (true, true, false);
 }
 
 /// Cuts the text to fit, and ends it with NUL.

@@ -69,6 +69,12 @@ impl Transport {
         ))
     }
 
+    pub fn reopen(self) -> io::Result<Self> {
+        let id = self.id;
+        drop(self);
+        Self::open_as(id)
+    }
+
     fn open_as(id: u32) -> io::Result<Self> {
         let name = CString::new(format!("/bwapi_shared_memory_{id}"))?;
         // SAFETY: the name is a NUL-terminated string.

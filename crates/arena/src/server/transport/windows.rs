@@ -159,8 +159,8 @@ impl Transport {
             .position(|entry| entry.serverProcessID == 0)
             .ok_or_else(|| io::Error::other("BWAPI's game table is full"))?;
 
-        let id =
-            ARENA_BIT | OPENED.fetch_add(1, Ordering::Relaxed) << PROCESS_BITS | std::process::id();
+        let count = OPENED.fetch_add(1, Ordering::Relaxed);
+        let id = ARENA_BIT | count << PROCESS_BITS | std::process::id();
         let memory = Mapping::open(&format!("Local\\bwapi_shared_memory_{id}"))?;
         let name = CString::new(format!("\\\\.\\pipe\\bwapi_pipe_{id}"))?;
         let (access, mode) = (
@@ -193,6 +193,12 @@ impl Transport {
         };
         transport.list(id, false);
         Ok(transport)
+    }
+
+    /// The id changes, since a client finds the server through the table.
+    pub fn reopen(self) -> io::Result<Self> {
+        drop(self);
+        Self::open()
     }
 
     fn list(&mut self, id: u32, connected: bool) {
