@@ -6,6 +6,8 @@ mod terrain;
 mod matches;
 mod path;
 #[cfg(feature = "lab")]
+mod practice;
+#[cfg(feature = "lab")]
 mod records;
 #[cfg(all(feature = "lab", target_os = "linux"))]
 mod reliability;

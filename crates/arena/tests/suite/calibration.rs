@@ -16,7 +16,7 @@ use bwapi_wrapper::BWAPI_UnitTypes_Enum_Enum::{
 
 const SEEDS: u32 = 30;
 
-/// A map, a start location on it, and the start furthest from that.
+/// A map, a start location on it, and one far from that.
 const ROUTES: [(&str, (i32, i32), (i32, i32)); 3] = [
     ("Python", (83, 6), (42, 119)),
     ("Fighting Spirit", (7, 6), (117, 117)),
@@ -75,6 +75,7 @@ fn crossing_a_map_takes_as_long_as_on_openbw() {
 }
 
 /// What `drones` have gathered by frame 3,000, each sent to the next resource from the top.
+/// The figures for gas count the loads delivered on OpenBW, at 8 each.
 fn gathered(map: &Map, home: Position, drones: i32, gas: bool) -> i32 {
     let mut map = map.clone();
     let at_home = |kind: UnitType, position: Position| {

@@ -1,0 +1,183 @@
+//! `skitter practice`: the real bot plays the arena through the real protocol.
+
+use std::path::Path;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+use skitter::lab::practice::drills;
+use tempfile::TempDir;
+
+const SHORT_DRILL: &str = "frames = 1500\nenemy.race = 'zerg'\nbot.units = [{ type = 'zergling', count = 8, at = 'middle' }]";
+
+fn practice(folder: &Path, arguments: &[&str]) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_skitter"));
+    command
+        .args(["practice", "--json"])
+        .args(arguments)
+        .current_dir(folder)
+        .output()
+        .unwrap()
+}
+
+/// Plays in `folder`, and checks what must hold for any game.
+fn play_in(folder: &Path, arguments: &[&str]) -> Value {
+    // The wall-clock backstop would make the game depend on how busy the machine is.
+    let output = practice(
+        folder,
+        &[arguments, &["--set", "budget.backstop_ms=10000"]].concat(),
+    );
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    let result: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(result["panics"], 0);
+    assert!(result["frame_ms"]["mean"].as_f64().unwrap() > 0.0);
+    for file in ["record", "report"] {
+        assert!(Path::new(result[file].as_str().unwrap()).is_file());
+    }
+    result
+}
+
+fn play(arguments: &[&str]) -> Value {
+    play_in(TempDir::new().unwrap().path(), arguments)
+}
+
+fn folder_with(drill: &str) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    std::fs::write(folder.path().join("mine.toml"), drill).unwrap();
+    folder
+}
+
+#[test]
+fn bot_wins_a_full_game_for_two() {
+    let result = play(&[]);
+    assert_eq!(result["won"], true, "{result}");
+}
+
+#[test]
+fn bot_finds_and_beats_its_enemy_on_a_map_for_four() {
+    let result = play(&["--map", "crossroads", "--seed", "1"]);
+    assert_eq!(result["won"], true, "{result}");
+}
+
+#[test]
+fn bot_kills_workers_in_every_drill_that_has_a_way_in() {
+    for (drill, _) in drills::BUILT_IN
+        .iter()
+        .filter(|(name, _)| ![drills::FULL_GAME, "sealed-wall"].contains(name))
+    {
+        let result = play(&[drill]);
+        assert!(
+            result["won"] == true && result["workers_killed"].as_i64() >= Some(4),
+            "{result}"
+        );
+    }
+}
+
+#[test]
+fn no_runby_gets_through_a_sealed_wall() {
+    let result = play(&["sealed-wall"]);
+    assert_eq!(
+        (&result["frames"], &result["workers_killed"]),
+        (&4800.into(), &0.into()),
+        "{result}"
+    );
+    assert!(
+        result["runbys"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|runby| runby["arrived"] == 0),
+        "{result}"
+    );
+}
+
+#[test]
+fn same_seed_gives_the_same_game_in_a_new_folder() {
+    let folder = folder_with(SHORT_DRILL);
+    let [first, second] = [(); 2].map(|()| play_in(folder.path(), &["mine.toml", "--seed", "7"]));
+    assert_ne!(first["folder"], second["folder"]);
+    let decisions = |result: &Value| {
+        let log =
+            std::fs::read_to_string(Path::new(result["folder"].as_str().unwrap()).join("bot.log"))
+                .unwrap();
+        log.lines()
+            .filter(|line| line.contains("] frame "))
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
+    };
+    assert!(!decisions(&first).is_empty());
+    assert_eq!(
+        (decisions(&first), &first["workers_killed"]),
+        (decisions(&second), &second["workers_killed"])
+    );
+}
+
+#[test]
+fn settings_reach_the_bot_from_the_file_and_the_command_line() {
+    let folder = folder_with(SHORT_DRILL);
+    let record = |arguments: &[&str]| {
+        serde_json::from_slice::<Value>(&practice(folder.path(), arguments).stdout).unwrap()["record"].clone()
+    };
+    std::fs::create_dir_all(folder.path().join("bwapi-data/AI")).unwrap();
+    std::fs::write(
+        folder.path().join("bwapi-data/AI/skitter.toml"),
+        "record.enabled = false",
+    )
+    .unwrap();
+    assert!(record(&["mine.toml"]).is_null());
+    assert!(record(&["mine.toml", "--set", "record.enabled=true"]).is_string());
+}
+
+#[test]
+fn drill_plays_on_a_snapshot() {
+    let map = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../shared/data/snapshots/sscait/(2)Destination.scx_frame0_buffer.bin");
+    if !map.exists() {
+        eprintln!("skipped: {} is missing", map.display());
+        return;
+    }
+    let result = play(&["army-returns", "--map", map.to_str().unwrap()]);
+    assert!(result["workers_killed"].as_i64() > Some(0), "{result}");
+}
+
+#[test]
+fn bad_input_is_named_and_no_game_starts() {
+    let folder = folder_with("[enemy]\nrace = 'terran'\n[[enemy.units]]\ntype = 'bunkr'\n");
+    std::fs::write(folder.path().join("huge.toml"), vec![b'#'; (1 << 20) + 1]).unwrap();
+    for (arguments, message) in [
+        (
+            &["mine.toml"][..],
+            "mine.toml:4: unknown unit `bunkr`; did you mean `bunker`?",
+        ),
+        (&["sealed-wal"], "did you mean `sealed-wall`?"),
+        (
+            &["huge.toml"],
+            "huge.toml: the file is larger than the limit of 1 MiB",
+        ),
+        (&["--map", "mine.toml"], "mine.toml:1: unknown key `enemy`"),
+        (&["--bot", "nobody"], "nobody: no such program"),
+        (
+            &["--out", "mine.toml"],
+            "mine.toml: cannot make this folder",
+        ),
+    ] {
+        let output = practice(folder.path(), arguments);
+        let error = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            output.status.code() == Some(2) && error.contains(message),
+            "{error}"
+        );
+    }
+    assert!(!folder.path().join("practice").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn bot_that_never_connects_is_a_failure_and_not_a_wait() {
+    let output = practice(TempDir::new().unwrap().path(), &["--bot", "/bin/false"]);
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("the bot did not connect; see "));
+}
