@@ -29,7 +29,9 @@ pub fn load_for_arena(map: impl AsRef<Path>) -> Result<Map, BadInput> {
         Some((name, text)) => Map::parse(&format!("{name}.toml"), text)?,
         None => match Record::open(map) {
             Ok(record) => for_arena(record.setup.map),
-            Err(RecordError::NotARecord | RecordError::Io(_)) => Map::load(map)?,
+            Err(RecordError::NotARecord | RecordError::Empty | RecordError::Io(_)) => {
+                Map::load(map)?
+            }
             Err(error) => return Err(BadInput::in_file(map, error)),
         },
     })

@@ -34,6 +34,9 @@ struct Rerun {
 /// Opens a record, with the settings it was played with and the `--set` options over them.
 pub(super) fn open(path: &Path, invocation: &Invocation) -> Result<(Record, Config), BadInput> {
     let record = Record::open(path).map_err(|error| BadInput::in_file(path, error))?;
+    // The bot takes its map on trust, as it comes from the game.
+    bwem_rs::Map::new(&(&record.setup.map).into())
+        .map_err(|error| BadInput::in_file(path, error))?;
     let sections: BTreeMap<String, toml::Table> = toml::from_str(&record.header.config)
         .map_err(|_| BadInput::in_file(path, "the record's settings are unreadable"))?;
     let mut config = Config::default();

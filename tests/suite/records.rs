@@ -141,10 +141,19 @@ fn rerun_runs_out_of_time_wherever_the_game_did() {
 }
 
 #[test]
-fn rerun_of_a_missing_or_foreign_file_is_bad_input() {
+fn rerun_of_a_missing_foreign_or_impossible_record_is_bad_input() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("notes.txt"), "hello").unwrap();
     let error = json!({ "error": "notes.txt: not a Skitter game record" });
     assert_eq!(skitter(folder.path(), &["rerun", "notes.txt"]), (2, error));
     assert_eq!(skitter(folder.path(), &["rerun", "missing.skr"]).0, 2);
+
+    let mut setup = Record::open(&format_1()).unwrap().setup;
+    setup.map.starts[0].x = setup.map.width() - 1;
+    let recorder = Recorder::start(folder.path(), &setup, &Config::default(), "");
+    let path = recorder.finish(&GameSummary::default()).unwrap();
+    assert_eq!(
+        skitter(folder.path(), &["rerun", path.to_str().unwrap()]).0,
+        2
+    );
 }

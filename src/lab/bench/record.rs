@@ -14,6 +14,9 @@ use crate::lab::rerun;
 use crate::record::Recorder;
 use crate::world::Output;
 
+/// In frames.
+const TWENTY_MINUTES: f64 = 28_800.0;
+
 #[derive(Debug, clap::Args)]
 pub struct Args {
     /// A game record (.skr)
@@ -88,11 +91,12 @@ fn describe(results: &Results) -> String {
         )
     });
     format!(
-        "{} frames with {:.0} units on average take {:.2} MB.\n\
+        "{} frames with {:.0} units on average take {:.2} MB, or {:.2} MB in 20 minutes.\n\
          A frame takes {:.1} microseconds to record, and {:.1} in the bot without its client.{}",
         results.frames,
         results.units,
         results.bytes as f64 / 1e6,
+        results.bytes as f64 / 1e6 * TWENTY_MINUTES / f64::from(results.frames),
         results.record_us,
         results.bot_us,
         in_game.unwrap_or_default(),

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
+use crate::invocation::BadInput;
+
 /// Nothing may be fetched, whatever a name in the page holds.
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
@@ -52,7 +54,7 @@ pub fn file_name(source: &Path, identity: &str) -> String {
 pub fn save(out: &Path, name: &str, page: &str) -> anyhow::Result<PathBuf> {
     let path = out.join(name);
     fs::create_dir_all(out)
-        .and_then(|()| fs::write(&path, page))
-        .with_context(|| format!("cannot write {}", path.display()))?;
+        .map_err(|cause| BadInput::in_file(out, format!("cannot make this folder: {cause}")))?;
+    fs::write(&path, page).with_context(|| format!("cannot write {}", path.display()))?;
     Ok(path)
 }

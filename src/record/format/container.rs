@@ -39,6 +39,9 @@ impl Preamble {
     }
 
     pub fn parse(file: &[u8]) -> Result<Self> {
+        if file.is_empty() {
+            return Err(RecordError::Empty);
+        }
         let rest = file.strip_prefix(&MAGIC).ok_or(RecordError::NotARecord)?;
         let &[low, high, outcome, a, b, c, d] = rest.first_chunk().ok_or(RecordError::CutOff)?;
         let version = u16::from_le_bytes([low, high]);

@@ -26,6 +26,8 @@ pub enum RecordError {
     Io(#[from] std::io::Error),
     #[error("not a Skitter game record")]
     NotARecord,
+    #[error("the file is empty, as a record is once it has made room for later ones")]
+    Empty,
     #[error("a game record of format {0}, which needs a newer Skitter")]
     Newer(u16),
     #[error("the record is cut off")]

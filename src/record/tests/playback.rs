@@ -123,6 +123,7 @@ fn newer_format_and_foreign_file_are_refused_by_name() {
         "a game record of format 2, which needs a newer Skitter"
     );
     assert_eq!(error(b"PK\x03\x04".to_vec()), "not a Skitter game record");
+    assert!(error(Vec::new()).starts_with("the file is empty"));
 }
 
 #[test]

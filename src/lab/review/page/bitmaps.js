@@ -31,6 +31,7 @@ class Bitmaps {
     this.game = game;
     this.bitmaps = new Map();
     this.walkSize = [game.width * 4, game.height * 4];
+    this.stack = el("canvas", { width: this.walkSize[0], height: this.walkSize[1] });
     this.damage = new Int32Array(this.walkSize[0] * this.walkSize[1]);
   }
 

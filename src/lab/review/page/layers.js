@@ -39,7 +39,7 @@ class Layers {
         this.switch("fog", "Fog", true, swatch("#05070b")),
         this.switch("areas", "Areas, bases", false, swatch("#5aa9ff")),
         this.switch("chokes", "Chokes", false, swatch(COLORS.choke, "solid")),
-        ...(game.builds ? [this.switch("ordered", "Replay's buildings", false, swatch(COLORS.enemy))] : []),
+        ...(game.builds ? [this.switch("ordered", "From replay", false, swatch(COLORS.enemy))] : []),
         el("h2", {}, "Legend"),
         entry(swatch(COLORS.own), "Our units"),
         entry(swatch(COLORS.enemy), "Enemies in sight"),

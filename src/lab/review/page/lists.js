@@ -13,15 +13,17 @@ class TimedRows {
     this.current = -1;
   }
 
-  // Returns the latest row, if that is now another.
   show(frame) {
     const current = lastAtOrBefore(this.items.length, (index) => this.items[index].frame, frame);
-    if (current === this.current) return undefined;
+    if (current === this.current) return;
     for (let index = Math.max(Math.min(current, this.current), 0); index <= Math.max(current, this.current); index++) {
       this.rows[index].className = index > current ? "row later" : index === current ? "row current" : "row";
     }
+    // The list follows the game, but not from under the pointer, and a build order opens at its top.
+    const [row, list] = [this.rows[current], this.rows[current]?.closest(".scroller")];
+    const opensAtEnd = this.current < 0 && current === this.rows.length - 1;
+    if (list && !opensAtEnd && !list.matches(":hover")) list.scrollTop = row.offsetTop - list.clientHeight / 3;
     this.current = current;
-    return this.rows[current];
   }
 }
 
@@ -78,7 +80,7 @@ function buildTab(view) {
     if (site) view.camera.frame([site[1]]);
   };
   const timed = view.game.sides.map((side) => new TimedRows(mergedSteps(side.steps), contents, choose));
-  const column = (side, index) => el("div", {},
+  const column = (side, index) => el("div", { className: "scroller" },
     el("h3", {}, tinted(side.color, side.name)),
     side.is_computer ? line(dim("A replay keeps no orders of a computer player.")) : timed[index].rows);
   return { timed, body: el("div", { className: "columns" }, view.game.sides.map(column)) };
@@ -101,7 +103,7 @@ class Lists {
       button.onclick = () => {
         for (const other of buttons) other.ariaSelected = other === button;
         this.open = tab ??= make(view);
-        byId("list").replaceChildren(el("div", {}, tab.body));
+        byId("list").replaceChildren(el("div", { className: "scroller" }, tab.body));
         view.changed();
       };
       return button;
@@ -110,10 +112,7 @@ class Lists {
     buttons[film && !film.runbys.length ? 1 : 0].click();
   }
 
-  // Follows the game, unless the pointer is on the list or its columns would pull two ways.
   show(frame) {
-    const list = byId("list");
-    const [row] = this.open.timed.map((rows) => rows.show(frame));
-    if (row && this.open.timed.length === 1 && !list.matches(":hover")) list.scrollTop = row.offsetTop - list.clientHeight / 3;
+    for (const rows of this.open.timed) rows.show(frame);
   }
 }

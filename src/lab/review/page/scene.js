@@ -1,29 +1,32 @@
 // One picture of the map, bottom layer first, and what a click on it picks.
 
+// The layers of cells are stacked at their own small size, so that only one is scaled to the screen.
+function stackBitmaps({ game, layers, bitmaps }, { frame, threats }, areas) {
+  const context = bitmaps.stack.getContext("2d", { alpha: false });
+  const add = (bitmap, cell = WALK) => {
+    if (bitmap) context.drawImage(bitmap, 0, 0, (bitmap.width * cell) / WALK, (bitmap.height * cell) / WALK);
+  };
+  add(bitmaps.terrain());
+  add(bitmaps.creep(frame), TILE);
+  if (layers.shows("fog")) add(bitmaps.fog(frame), TILE);
+  if (areas && layers.shows("areas")) add(bitmaps.areas(areas));
+  for (const reach of REACHES.filter((name) => layers.shows(name))) add(bitmaps.threat(reach, threats));
+  if (layers.shows("influence")) {
+    add(bitmaps.influence(game.influence[layers.influence.selectedIndex], frame), TILE * game.film.heat_cell_tiles);
+  }
+  return bitmaps.stack;
+}
+
 function drawScene(view, moment) {
-  const { game, camera, layers, bitmaps, selection } = view;
+  const { game, camera, layers, selection } = view;
   const context = fittedContext(camera.canvas);
   const pen = { context, zoom: camera.zoom, pixel: 1 / camera.zoom };
   camera.apply(context);
-  const spread = (bitmap, cell, isSmooth = camera.zoom * cell < 3) => {
-    context.imageSmoothingEnabled = isSmooth;
-    if (bitmap) context.drawImage(bitmap, 0, 0, bitmap.width * cell, bitmap.height * cell);
-  };
-
   if (game.film) {
-    spread(bitmaps.terrain(), WALK);
     const areas = game.areasAt(moment.frame);
-    spread(bitmaps.creep(moment.frame), TILE, true);
-    if (layers.shows("fog")) spread(bitmaps.fog(moment.frame), TILE, true);
-    if (areas && layers.shows("areas")) {
-      spread(bitmaps.areas(areas), WALK);
-      drawBases(pen, areas);
-    }
-    for (const reach of REACHES.filter((name) => layers.shows(name))) spread(bitmaps.threat(reach, moment.threats), WALK);
-    if (layers.shows("influence")) {
-      const layer = game.influence[layers.influence.selectedIndex];
-      spread(bitmaps.influence(layer, moment.frame), TILE * game.film.heat_cell_tiles, true);
-    }
+    context.imageSmoothingEnabled = camera.zoom * WALK < 3;
+    context.drawImage(stackBitmaps(view, moment, areas), 0, 0, game.width * TILE, game.height * TILE);
+    if (areas && layers.shows("areas")) drawBases(pen, areas);
     if (areas && layers.shows("chokes")) drawChokes(pen, areas);
     if (layers.shows("routes")) drawRoutes(pen, game, moment, selection.squad);
   } else {

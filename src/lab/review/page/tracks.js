@@ -38,7 +38,9 @@ class Tracks {
   at(frame) {
     const found = [];
     for (const [id, rows] of this.byKey) {
-      const at = this.offset(rows, frame);
+      // Most of a long game's tracks have ended or are yet to begin.
+      const last = rows.length - this.stride;
+      const at = frame < rows[0] || (frame >= rows[last] && !rows[last + 1]) ? -1 : this.offset(rows, frame);
       if (at < 0) continue;
       const row = { id };
       this.columns.forEach((name, column) => (row[name] = rows[at + 2 + column]));

@@ -45,8 +45,8 @@ function fillUnit(pen, kind, unit, color, opacity) {
 function outlineUnit(pen, kind, unit, color, { dashed = false, margin = 0 } = {}) {
   const { context, pixel } = pen;
   traceUnit(pen, kind, unit, margin);
-  Object.assign(context, { strokeStyle: color, lineWidth: 1.4 * pixel });
-  context.setLineDash(dashed && pixel < 4 ? [3 * pixel, 2 * pixel] : []);
+  Object.assign(context, { strokeStyle: color, lineWidth: 1.2 * pixel });
+  context.setLineDash(dashed && (pen.zoom >= DETAIL_ZOOM || kind.class === "building") ? [3 * pixel, 2 * pixel] : []);
   context.stroke();
   context.setLineDash([]);
 }
@@ -82,8 +82,7 @@ function drawUnits(pen, game, moment, layers) {
   for (const site of ordered) fillUnit(pen, game.kind(site.kind), site, site.owner.color, game.film ? 0.4 : 0.85);
   const remembered = layers.shows("remembered") ? moment.remembered.filter((unit) => unit.located) : [];
   for (const unit of remembered) {
-    fillUnit(pen, game.kind(unit.kind), unit, COLORS.enemy, 0.25);
-    outlineUnit(pen, game.kind(unit.kind), unit, COLORS.enemy, { dashed: true });
+    outlineUnit(pen, game.kind(unit.kind), unit, `${COLORS.enemy}c0`, { dashed: true });
   }
   const level = (unit) => ({ building: 0, flyer: 2 })[game.kind(unit.kind).class] ?? 1;
   for (const unit of moment.units.toSorted((a, b) => level(a) - level(b))) {
