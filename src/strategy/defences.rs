@@ -1,13 +1,14 @@
 //! Sunkens, spores and emergency units: what comes before any growth.
 
 use crate::world::Kind::{
-    Zerg_Drone, Zerg_Evolution_Chamber, Zerg_Hydralisk, Zerg_Mutalisk, Zerg_Spawning_Pool,
-    Zerg_Spore_Colony, Zerg_Sunken_Colony, Zerg_Zergling,
+    Zerg_Creep_Colony, Zerg_Drone, Zerg_Evolution_Chamber, Zerg_Hatchery, Zerg_Hydralisk,
+    Zerg_Hydralisk_Den, Zerg_Mutalisk, Zerg_Spawning_Pool, Zerg_Spore_Colony, Zerg_Sunken_Colony,
+    Zerg_Zergling,
 };
 use rsbwapi::Race;
 
 use super::Outlook;
-use crate::economy::Wish;
+use crate::economy::{Wish, buildings_at};
 
 /// The army value that one sunken colony stands in for.
 pub(super) const SUNKEN_STRENGTH: i32 = 250;
@@ -44,9 +45,23 @@ pub(super) fn wish(outlook: Outlook, wishes: &mut Vec<Wish>) {
     let spire_is_near = census
         .wait_to_make(Zerg_Mutalisk)
         .is_some_and(|wait| wait < 600);
-    let has_den = census.started(crate::world::Kind::Zerg_Hydralisk_Den) > 0;
+    let has_den = census.started(Zerg_Hydralisk_Den) > 0;
     let is_exposed = intel.air_army > anti_air + if has_den { 600 } else { 0 }
         || (intel.expects_air && intel.race == Some(Race::Zerg) && !spire_is_near);
+    if !is_exposed && drones >= 14 {
+        // A creep colony that was begun for a threat that has passed is still only 50 minerals from a sunken.
+        for base in world.bases.ours() {
+            let count = |kind| buildings_at(kind, base, world).count() as i32;
+            let unfinished = count(Zerg_Creep_Colony);
+            wishes.extend((unfinished > 0).then(|| {
+                Wish::Colonies(
+                    Zerg_Sunken_Colony,
+                    base.index,
+                    count(Zerg_Sunken_Colony) + unfinished,
+                )
+            }));
+        }
+    }
     if is_exposed && drones >= 9 {
         wishes.push(Wish::Have(Zerg_Evolution_Chamber, 1));
         let spores = (1 + (intel.air_army - anti_air) / 800).clamp(1, 3);
@@ -69,7 +84,7 @@ fn sunken_base(
     }: Outlook,
 ) -> usize {
     let front = world.front_base();
-    let is_young = census.finished(rsbwapi::UnitType::Zerg_Hatchery) < 2;
+    let is_young = census.finished(Zerg_Hatchery) < 2;
     if intel.is_rushed && is_young {
         world.bases.home().index
     } else {

@@ -2,7 +2,7 @@
 
 use crate::world::Kind::{
     Zerg_Drone, Zerg_Extractor, Zerg_Hatchery, Zerg_Larva, Zerg_Mutalisk, Zerg_Overlord,
-    Zerg_Spawning_Pool, Zerg_Sunken_Colony, Zerg_Zergling,
+    Zerg_Spawning_Pool, Zerg_Spire, Zerg_Sunken_Colony, Zerg_Zergling,
 };
 use rsbwapi::Race;
 
@@ -83,7 +83,7 @@ pub(super) fn wish(outlook: Outlook, wishes: &mut Vec<Wish>) {
     let saturation = saturation(outlook);
     let is_army_short = defence < army_target(outlook);
     // With nothing to fear, larvae are worth more than tech.
-    if !is_army_short && opening.tech == Tech::Hydralisks {
+    if !is_army_short && intel.is_passive && opening.tech == Tech::Hydralisks {
         hatcheries(outlook, saturation, wishes);
     }
     composition::tech(outlook, wishes);
@@ -175,8 +175,10 @@ fn hatcheries(outlook: Outlook, saturation: i32, wishes: &mut Vec<Wish>) {
     } else {
         5
     };
+    // A third hatchery on few drones loses to an early attack.
+    let is_safe = outlook.intel.is_passive || drones >= 16;
     if lacks_larvae
-        && (drones >= drones_each * hatcheries + 3 || has_spare_money)
+        && (is_safe && drones >= drones_each * hatcheries + 3 || has_spare_money)
         && hatcheries < 3 + drones / 5
     {
         if bases < 2
@@ -207,7 +209,7 @@ pub(super) fn gas_workers(outlook: Outlook, in_opening: bool, present: i32) -> i
     if world.frame.0 < opening.flood_until {
         return if has_speed || gas >= 100 { 0 } else { most };
     }
-    let spire_is_coming = census.started(rsbwapi::UnitType::Zerg_Spire) > 0;
+    let spire_is_coming = census.started(Zerg_Spire) > 0;
     let bank = if spire_is_coming {
         700
     } else if in_opening {

@@ -29,6 +29,8 @@ pub(super) struct Intel {
     pub infantry: i32,
     pub own_army: i32,
     pub is_rushed: bool,
+    /// The enemy has spent on a second base or on cannons, so no early attack is coming.
+    pub is_passive: bool,
     pub expects_air: bool,
     pub expects_cloak: bool,
     /// Buildings have been seen that only air units can reach, or none can be found.
@@ -96,6 +98,21 @@ impl Intel {
                     }
             })
             .sum();
+
+        let has_cannon = world
+            .enemies
+            .all()
+            .iter()
+            .any(|enemy| enemy.unit.kind == UnitType::Protoss_Photon_Cannon);
+        self.is_passive = !self.is_rushed
+            && (has_cannon
+                || world
+                    .bases
+                    .all()
+                    .iter()
+                    .filter(|base| base.is_enemys())
+                    .count()
+                    > 1);
 
         let mut notice = |flag: &mut bool, choice: &str, sign: &dyn Fn(&Enemy) -> bool| {
             if !*flag && let Some(enemy) = world.enemies.all().iter().find(|enemy| sign(enemy)) {

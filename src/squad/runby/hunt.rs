@@ -1,5 +1,7 @@
 //! Zerglings among the workers: kill what can be killed, and dodge what cannot.
 
+use rsbwapi::UnitType;
+
 use crate::combat::Focus;
 use crate::grid::Frame;
 use crate::squad::contact::{is_rooted, reach};
@@ -91,7 +93,10 @@ impl Hunt {
             })
         };
         scratch.targets.gather(world, |enemy| {
-            is_near(enemy) && (dominates || !is_guarded(&enemy.unit))
+            is_near(enemy)
+                && (dominates
+                    || enemy.unit.kind == UnitType::Zerg_Zergling
+                    || !is_guarded(&enemy.unit))
         });
         for &unit in hunters {
             let action = act(unit, &defenders, dominates, course, field, scratch);
@@ -176,14 +181,17 @@ fn act(
     let is_aimed_at = pressing
         .clone()
         .any(|(enemy, _)| enemy.unit.order_target == Some(unit.id));
-    // There is no running from a gun, but a blade or a worker can be led away.
-    let is_chased = pressing
-        .clone()
-        .any(|(enemy, range)| *range < 48 && !enemy.unit.kind.is_worker());
+    // There is no running from a gun or another zergling, but a zealot or a worker can be led away.
+    let is_zergling = |enemy: &Enemy| enemy.unit.kind == UnitType::Zerg_Zergling;
+    let is_caught = pressing.clone().any(|(enemy, _)| is_zergling(enemy));
+    let is_chased = !is_caught
+        && pressing
+            .clone()
+            .any(|(enemy, range)| *range < 48 && !enemy.unit.kind.is_worker());
     if (is_aimed_at && unit.hit_points <= WOUNDED) || (!dominates && (is_chased || workers >= 3)) {
         return flee();
     }
-    let focus = if dominates && has_soldier {
+    let focus = if is_caught || (dominates && has_soldier) {
         Focus::Fighters
     } else {
         Focus::Workers

@@ -79,7 +79,7 @@ impl Prospect {
         let commit_distance = config.commit_distance / if is_fast { 1 } else { 3 };
         let objection = if !route.reaches_destination() {
             Some("the way in is sealed")
-        } else if pursuers(base, speed, world) * 5 > size * ZERGLING_VALUE * 4 {
+        } else if 2 * pursuers(base, speed, world) > size * ZERGLING_VALUE {
             Some("defenders that are as fast would run it down")
         } else if survivors * 100 < size * config.min_survivors_percent {
             Some("too few would arrive")

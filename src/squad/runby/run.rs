@@ -20,6 +20,8 @@ use crate::world::{
 /// A pack that gains fewer pixels than this in `BLOCK_FRAMES` is blocked.
 const PROGRESS: i32 = 24;
 const BLOCK_FRAMES: i32 = 24;
+/// No zergling gets more pixels than this ahead of the pack's middle.
+const PACK_LEAD: i32 = 72;
 /// A retreat that lasts longer than this many frames is left to the army.
 const LONGEST_RETREAT: i32 = 480;
 
@@ -127,6 +129,16 @@ impl Runby {
             self.phase = Phase::Hunting(Hunt::new(world.frame));
             return self.hunt(field, scratch);
         }
+        // Defenders that were unknown at the launch count too.
+        let mut guards = field
+            .threats
+            .attackers(
+                Layer::Ground,
+                Sources::Both,
+                self.tally.report.target.walk(),
+            )
+            .filter_map(|attacker| world.enemies.get(attacker.unit?));
+        self.tally.report.defended |= guards.any(|guard| !guard.unit.kind.is_worker());
         if let Some(reason) = self
             .replan(center, field)
             .or_else(|| self.find_block(world))
@@ -216,7 +228,7 @@ impl Runby {
             .threats
             .damage(Layer::Ground, Sources::Both, unit.position.walk())
             == 0;
-        if is_safe && own.remaining + lookahead < middle.remaining {
+        if is_safe && own.remaining + PACK_LEAD < middle.remaining {
             Action::Stop
         } else {
             Action::Move(own.next)
