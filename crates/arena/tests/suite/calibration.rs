@@ -16,8 +16,10 @@ use bwapi_wrapper::BWAPI_UnitTypes_Enum_Enum::{
 
 const SEEDS: u32 = 30;
 
+type Tile = (i32, i32);
+
 /// A map, a start location on it, and one far from that.
-const ROUTES: [(&str, (i32, i32), (i32, i32)); 3] = [
+const ROUTES: [(&str, Tile, Tile); 3] = [
     ("Python", (83, 6), (42, 119)),
     ("Fighting Spirit", (7, 6), (117, 117)),
     ("Destination", (31, 7), (64, 118)),
@@ -30,7 +32,7 @@ fn compare(scene: &str, openbw: i32, arena: i32) -> i32 {
     error.abs()
 }
 
-fn depot_at((x, y): (i32, i32)) -> Position {
+fn depot_at((x, y): Tile) -> Position {
     building_centre(Zerg_Hatchery, TilePosition::new(x, y))
 }
 
