@@ -3,7 +3,7 @@
 use rsbwapi::{UnitType, WeaponType};
 
 use super::Query;
-use super::search::{MAX_TOLL, TOLL_SCALE, touched_cells};
+use super::search::{MAX_TOLL, TOLL_SCALE, sum_along};
 use crate::budget::Work;
 use crate::grid::{BitGrid, Walk};
 use crate::threat::{Field, Sources, ThreatMap};
@@ -112,15 +112,11 @@ impl<'a> Fire<'a> {
         // Damage a frame times pixels, and the cell where it is worst.
         let (mut exposure, mut worst) = (0, (0, Walk::default()));
         for leg in path.windows(2) {
-            let (mut cells, mut damage) = (0, 0);
-            for cell in touched_cells(leg[0], leg[1]).skip(1) {
-                cells += 1;
-                if blocked.get(cell) {
-                    damage += self.damage(cell);
-                    worst = worst.max((self.damage(cell), cell));
-                }
-            }
-            exposure += damage * leg[0].corner().distance(leg[1].corner()) as u64 / cells.max(1);
+            exposure += sum_along(blocked, (leg[0], leg[1]), |word| blocked.words()[word], |cell| {
+                let damage = self.damage(cell);
+                worst = worst.max((damage, cell));
+                damage
+            });
         }
         if exposure > 0 {
             exposure = exposure * self.damage_to_mover(worst.1, upgrades) / worst.0;

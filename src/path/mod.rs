@@ -16,6 +16,7 @@ pub mod search;
 mod snap;
 
 pub use clearance::Clearance;
+pub use fire::Fire;
 pub use navigator::Navigator;
 pub use obstacles::Obstacle;
 pub use route::{Blocker, Goal, NoWay, Outcome, Query, Reason, Route, RouteId, Stretch};

@@ -151,15 +151,25 @@ impl Navigator {
         requests.filter_map(|request| Some((request.id, request.route.as_ref()?)))
     }
 
+    /// The latest path to be planned, in cells and before smoothing.
+    pub fn latest_path(&self) -> &[Walk] {
+        self.planner.path()
+    }
+
+    /// The cells in which the mover fits.
+    pub fn open_cells(&self, mover: UnitType) -> &BitGrid<8> {
+        self.clearance(mover).open()
+    }
+
     /// Whether the mover fits there, to within a walk cell.
     pub fn is_passable(&self, mover: UnitType, at: Pixel) -> bool {
-        self.clearance(mover).open().get(at.walk())
+        self.open_cells(mover).get(at.walk())
     }
 
     /// Whether no terrain or obstacle is in the way. Threat does not count. A unit that is pressed
     /// against something can walk away from it.
     pub fn can_walk_straight(&self, mover: UnitType, from: Pixel, to: Pixel) -> bool {
-        let open = self.clearance(mover).open();
+        let open = self.open_cells(mover);
         let start = snap::adjacent(open, from.walk());
         start.is_some_and(|start| is_clear(open, start, to.walk()))
     }

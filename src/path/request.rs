@@ -1,7 +1,7 @@
 //! One live route, and when it is to be planned again.
 
 use super::fire::Fire;
-use super::search::{Field, touched_cells};
+use super::search::{Field, all_touched_words};
 use super::{Query, Reason, Route, RouteId};
 use crate::config::PathConfig;
 use crate::grid::{BitGrid, Frame, Walk};
@@ -106,20 +106,12 @@ impl Request {
     pub fn watch<T>(&mut self, path: &[Walk], field: &Field<T>) {
         let (open, safe) = (field.open.cells(), field.safe.cells());
         self.treads.clear();
-        for cell in path
-            .windows(2)
-            .flat_map(|leg| touched_cells(leg[0], leg[1]))
-        {
-            let word = cell.y as usize * open.words_per_row() + cell.x as usize / 64;
-            let bit = 1 << (cell.x % 64);
-            let (cells, safe) = (bit & open.words()[word], bit & safe.words()[word]);
-            match self.treads.last_mut() {
-                Some(last) if last.word == word => {
-                    last.cells |= cells;
-                    last.safe |= safe;
-                }
-                _ => self.treads.push(Tread { word, cells, safe }),
-            }
+        for leg in path.windows(2) {
+            all_touched_words(open, leg[0], leg[1], |word, cells| {
+                let safe = cells & safe.words()[word];
+                self.treads.push(Tread { word, cells, safe });
+                true
+            });
         }
     }
 }

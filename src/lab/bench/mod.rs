@@ -2,6 +2,9 @@
 
 mod arena;
 mod record;
+mod astar;
+mod paths;
+mod routes;
 mod threat;
 
 use clap::Subcommand;
@@ -18,6 +21,10 @@ pub struct Args {
 enum Subject {
     /// The practice engine alone, with no bot
     Arena(arena::Args),
+    /// Jump point search on Moving AI problems
+    Paths(paths::Args),
+    /// Safe and least-damage routes between bases, among seeded clusters of threat
+    Routes(routes::Args),
     /// One frame's update of the threat map, with every unit moving
     Threat(threat::Args),
     /// The size of a game's record, and the time it takes to write
@@ -27,6 +34,8 @@ enum Subject {
 pub fn run(args: &Args, invocation: &Invocation) -> anyhow::Result<Report> {
     match &args.subject {
         Subject::Arena(args) => arena::run(args),
+        Subject::Paths(args) => paths::run(args),
+        Subject::Routes(args) => routes::run(args, invocation),
         Subject::Threat(args) => threat::run(args, invocation),
         Subject::Record(args) => record::run(args, invocation),
     }

@@ -40,13 +40,19 @@ pub fn run(args: &Args) -> anyhow::Result<Report> {
     let Scenario { grid, problems } = movingai::load(&args.scenario)?;
     let space = Space::new(&grid);
     let (mut jps, mut astar, mut path) = (Jps::default(), AStar::default(), Vec::new());
-    astar.load(grid.width(), grid.height(), |cell| grid.get(cell).then_some(0));
+    astar.load(grid.width(), grid.height(), |cell| {
+        grid.get(cell).then_some(0)
+    });
     jps.begin(space.grid(), [], Walk::default());
     let mut lengths = Vec::with_capacity(problems.len());
     let (mut jps_time, mut astar_time) = (Duration::ZERO, Duration::ZERO);
     for batch in problems.chunks(BATCH) {
         let began = ThreadTime::now();
-        lengths.extend(batch.iter().map(|problem| solve(&mut jps, &space, problem, &mut path)));
+        lengths.extend(
+            batch
+                .iter()
+                .map(|problem| solve(&mut jps, &space, problem, &mut path)),
+        );
         jps_time += began.elapsed();
         let began = ThreadTime::now();
         for &Problem { start, goal, .. } in batch {
@@ -57,7 +63,8 @@ pub fn run(args: &Args) -> anyhow::Result<Report> {
 
     let differs = |(length, problem): &(&Option<f64>, &Problem)| {
         // Lengths are published to six figures, or to two decimals.
-        length.is_none_or(|length| (length - problem.published_length).abs() > 0.006 + length * 1e-5)
+        length
+            .is_none_or(|length| (length - problem.published_length).abs() > 0.006 + length * 1e-5)
     };
     let mean_us = |time: Duration| time.as_secs_f64() * 1e6 / problems.len() as f64;
     let results = Results {
@@ -71,7 +78,11 @@ pub fn run(args: &Args) -> anyhow::Result<Report> {
          jump point search {:9.1} µs a problem\n\
          A*                {:9.1} µs, {:.1} times as long",
         problems.len(),
-        results.lengths.iter().filter(|length| length.is_none()).count(),
+        results
+            .lengths
+            .iter()
+            .filter(|length| length.is_none())
+            .count(),
         results.mismatches,
         results.jps_us,
         results.astar_us,
@@ -92,5 +103,34 @@ fn solve(jps: &mut Jps, space: &Space, problem: &Problem, path: &mut Vec<Walk>) 
     path.clear();
     jps.append_path(path);
     let legs = path.windows(2).map(|leg| leg[1] - leg[0]);
-    Some(legs.fold(0.0, |length, leg| length + f64::from(leg.x * leg.x + leg.y * leg.y).sqrt()))
+    Some(legs.fold(0.0, |length, leg| {
+        length + f64::from(leg.x * leg.x + leg.y * leg.y).sqrt()
+    }))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+
+    #[test]
+    fn every_moving_ai_problem_gets_its_published_length() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/movingai");
+        let Ok(entries) = folder.read_dir() else {
+            return eprintln!("skipped: {} is missing", folder.display());
+        };
+        let (mut jps, mut path, mut solved) = (Jps::default(), Vec::new(), 0);
+        let files = entries.map(|entry| entry.unwrap().path());
+        for file in files.filter(|file| file.extension() == Some("scen".as_ref())) {
+            let scenario = movingai::load(&file).unwrap();
+            let space = Space::new(&scenario.grid);
+            for problem in &scenario.problems {
+                let length = solve(&mut jps, &space, problem, &mut path).unwrap();
+                assert!((length / problem.published_length - 1.0).abs() < 1e-5, "{file:?}");
+                solved += 1;
+            }
+        }
+        assert!(solved > 0);
+    }
 }

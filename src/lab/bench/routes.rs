@@ -19,7 +19,7 @@ use crate::grid::{Pixel, Walk};
 use crate::invocation::{BadInput, Invocation, Report};
 use crate::lab::maps;
 use crate::path::search::{Field, Space, cells_along, octile_between};
-use crate::path::{Fire, Query, RouteId};
+use crate::path::{Fire, Query, Route, RouteId};
 
 const MOVER: UnitType = UnitType::Zerg_Zergling;
 /// In each of the two sets.
@@ -82,7 +82,11 @@ impl Set {
     }
 
     fn describe(&self, name: &str) -> String {
-        let mut line = format!("{name:<12} {:3} of {:3} found", self.cost_ratios.len(), self.routes);
+        let mut line = format!(
+            "{name:<12} {:3} of {:3} found",
+            self.cost_ratios.len(),
+            self.routes
+        );
         let means = self.mean_us(self.time).zip(self.mean_us(self.astar_time));
         if let Some(((ours, astar), ratio)) = means.zip(CostRatio::of(self.cost_ratios.clone())) {
             _ = write!(
@@ -102,7 +106,9 @@ pub fn run(args: &Args, invocation: &Invocation) -> anyhow::Result<Report> {
     let mut battlefield = Battlefield::new(maps::load(&args.map)?, config);
     let mut trips = long_trips(&battlefield);
     if trips.is_empty() {
-        return Err(BadInput::in_file(&args.map, "has no two bases with a way between them").into());
+        return Err(
+            BadInput::in_file(&args.map, "has no two bases with a way between them").into(),
+        );
     }
     let mut random = Rng::with_seed(args.seed);
     let [safe, least_damage] = [true, false].map(|has_safe_way| {
@@ -110,7 +116,14 @@ pub fn run(args: &Args, invocation: &Invocation) -> anyhow::Result<Report> {
         for _ in 0..MAX_LAYOUTS {
             if set.routes < ROUTES && battlefield.redeploy(&mut random) {
                 trips.sort_by_cached_key(|_| random.u32(..));
-                measure(&mut battlefield, &trips, has_safe_way, config, &mut astar, &mut set);
+                measure(
+                    &mut battlefield,
+                    &trips,
+                    has_safe_way,
+                    config,
+                    &mut astar,
+                    &mut set,
+                );
             }
         }
         set
@@ -132,18 +145,36 @@ pub fn run(args: &Args, invocation: &Invocation) -> anyhow::Result<Report> {
 /// The further half of the pairs of bases that a zergling can walk between.
 fn long_trips(battlefield: &Battlefield) -> Vec<[Walk; 2]> {
     let open = Space::new(battlefield.navigator.open_cells(MOVER));
-    let bases = battlefield.world.terrain.bases().iter();
-    let bases: Vec<_> = bases.map(|base| Pixel::from(base.center()).walk()).collect();
-    let mut trips: Vec<_> = (bases.iter().flat_map(|&from| bases.iter().map(move |&to| [from, to])))
-        .filter(|&[from, to]| from != to && open.connects(from, to))
+    let terrain =
+        bwem_rs::Map::new(&battlefield.world.map().into()).expect("the map is well formed");
+    let bases = terrain.bases().iter();
+    let bases: Vec<_> = bases
+        .map(|base| Pixel::from(base.center()).walk())
         .collect();
+    let mut trips: Vec<_> = (bases
+        .iter()
+        .flat_map(|&from| bases.iter().map(move |&to| [from, to])))
+    .filter(|&[from, to]| from != to && open.connects(from, to))
+    .collect();
     trips.sort_by_key(|&[from, to]| octile_between(from, to));
     trips.split_off(trips.len() / 2)
 }
 
 /// Adds to the set the first few trips that belong in it among the present defenders.
-fn measure(battlefield: &mut Battlefield, trips: &[[Walk; 2]], has_safe_way: bool, config: &Config, astar: &mut AStar, set: &mut Set) {
-    let Battlefield { world, threat, navigator, .. } = battlefield;
+fn measure(
+    battlefield: &mut Battlefield,
+    trips: &[[Walk; 2]],
+    has_safe_way: bool,
+    config: &Config,
+    astar: &mut AStar,
+    set: &mut Set,
+) {
+    let Battlefield {
+        world,
+        threat,
+        navigator,
+        ..
+    } = battlefield;
     let query = |[from, to]: [Walk; 2]| Query::new(MOVER, from.center(), to.center());
     let fire = Fire::new(threat, &query(trips[0]));
     let mut cells = navigator.open_cells(MOVER).clone();
@@ -152,7 +183,9 @@ fn measure(battlefield: &mut Battlefield, trips: &[[Walk; 2]], has_safe_way: boo
     let safe = &Space::new(&cells);
     let toll = fire.toll(config.path.detour_pixels, &world.holdings.upgrades);
     let field = Field { open, safe, toll };
-    let belongs = |&[from, to]: &[Walk; 2]| open.connects(from, to) && safe.connects(from, to) == has_safe_way;
+    let belongs = |&[from, to]: &[Walk; 2]| {
+        open.connects(from, to) && safe.connects(from, to) == has_safe_way
+    };
     let room = ROUTES_PER_LAYOUT.min(ROUTES - set.routes);
     let trips: Vec<_> = trips.iter().copied().filter(belongs).take(room).collect();
     if trips.is_empty() {
@@ -164,9 +197,12 @@ fn measure(battlefield: &mut Battlefield, trips: &[[Walk; 2]], has_safe_way: boo
     let began = ThreadTime::now();
     let paths: Vec<_> = (trips.iter().map(|&trip| {
         navigator.request(RouteId(0), query(trip));
-        let found = navigator.plan_next(world, threat);
+        navigator.work(world, threat, &mut Work::unlimited());
+        let is_found = navigator
+            .route(RouteId(0))
+            .is_some_and(Route::reaches_destination);
         navigator.forget(RouteId(0));
-        found
+        is_found.then(|| navigator.latest_path().to_vec())
     }))
     .collect();
     set.time += began.elapsed();
@@ -176,14 +212,19 @@ fn measure(battlefield: &mut Battlefield, trips: &[[Walk; 2]], has_safe_way: boo
         cells.get(cell).then_some(0).or_else(under_fire)
     });
     let began = ThreadTime::now();
-    let optima: Vec<_> = trips.iter().map(|&[from, to]| astar.cost(from, to)).collect();
+    let optima: Vec<_> = trips
+        .iter()
+        .map(|&[from, to]| astar.cost(from, to))
+        .collect();
     set.astar_time += began.elapsed();
 
     set.routes += trips.len();
     for (path, optimum) in paths.iter().zip(optima) {
         if let Some((path, optimum)) = path.as_ref().zip(optimum) {
             let steps = cells_along(path).zip(cells_along(path).skip(1));
-            let cost: u32 = steps.map(|(from, onto)| field.step_cost(octile_between(from, onto), onto)).sum();
+            let cost: u32 = steps
+                .map(|(from, onto)| field.step_cost(octile_between(from, onto), onto))
+                .sum();
             set.cost_ratios.push(f64::from(cost) / f64::from(optimum));
         }
     }

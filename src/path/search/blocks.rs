@@ -1,5 +1,6 @@
 //! A rough cheapest path, over blocks of 8×8 cells.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::frontier::{Frontier, Node, ROOT};
@@ -65,12 +66,18 @@ pub struct BlockSearch {
     patches: Vec<Patch>,
     goal: Walk,
     goal_patch: u32,
+    is_backward: bool,
     found: u32,
 }
 
 impl BlockSearch {
     /// Both ends must be open cells.
     pub fn begin(&mut self, field: &Field<impl Fn(Walk) -> u32>, start: Walk, goal: Walk) {
+        // A* cannot foresee a toll, and covers all the safe ground on its side before it pays one.
+        // So it starts from the end that has less, or is deeper in the fire.
+        let freedom = |end: Walk| (field.safe.reach(end), Reverse((field.toll)(end)));
+        self.is_backward = freedom(goal) < freedom(start);
+        let (start, goal) = if self.is_backward { (goal, start) } else { (start, goal) };
         let size = field.open.cells();
         let last = block_of(Walk::new(size.width() - 1, size.height() - 1));
         self.blocks_across = last.x + 1;
@@ -110,7 +117,7 @@ impl BlockSearch {
         path.clear();
         let nodes = self.frontier.ancestry(self.found);
         path.extend(nodes.map(|node| self.patches[node.slot as usize]));
-        path.reverse();
+if !self.is_backward { path.reverse(); }
     }
 
     fn expand(&mut self, field: &Field<impl Fn(Walk) -> u32>, number: u32, node: Node<()>) {
@@ -176,6 +183,7 @@ impl BlockSearch {
         first..end
     }
 
+    #[inline(never)]
     fn split_block(
         &mut self,
         field: &Field<impl Fn(Walk) -> u32>,
@@ -184,7 +192,7 @@ impl BlockSearch {
     ) -> (u32, u32) {
         let first = self.patches.len() as u32;
         let safe = read_block(field.safe.cells(), block);
-        let under_fire = read_block(field.open.cells(), block) & !safe;
+        let under_fire = if safe == u64::MAX { 0 } else { read_block(field.open.cells(), block) & !safe };
         for (mut rest, is_safe) in [(safe, true), (under_fire, false)] {
             while rest != 0 {
                 let cells = square::first_part(rest);

@@ -37,6 +37,23 @@ impl<T: Copy> Frontier<T> {
         self.make_room(slots);
     }
 
+    pub fn nodes(&self) -> &[Node<T>] {
+        &self.nodes
+    }
+
+    /// Gives every place a new slot, in the middle of a search.
+    pub fn renumber(&mut self, slots: usize, mut slot_of: impl FnMut(T) -> u32) {
+        for node in &self.nodes {
+            self.least_cost[node.slot as usize] = UNREACHED;
+        }
+        self.make_room(slots);
+        // Of the nodes for one place, the last is the cheapest.
+        for node in &mut self.nodes {
+            node.slot = slot_of(node.place);
+            self.least_cost[node.slot as usize] = node.cost;
+        }
+    }
+
     pub fn make_room(&mut self, slots: usize) {
         if self.least_cost.len() < slots {
             self.least_cost.resize(slots, UNREACHED);

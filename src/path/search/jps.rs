@@ -1,7 +1,9 @@
 //! Shortest paths where every step costs the same.
 
 use super::frontier::{Frontier, Node, ROOT};
-use super::jump_grid::{HEADINGS, JumpGrid, bit};
+use super::jump_grid::JumpGrid;
+use super::lanes::{HEADINGS, bit};
+use super::slots::Slots;
 use super::{DIAGONAL, STRAIGHT, Status, octile_between};
 use crate::budget::Work;
 use crate::grid::Walk;
@@ -29,6 +31,7 @@ impl Arrival {
 #[derive(Clone, Debug, Default)]
 pub struct Jps {
     frontier: Frontier<Arrival>,
+slots: Slots,
     goal: Walk,
     found: u32,
 }
@@ -38,12 +41,13 @@ impl Jps {
     /// or off the grid are left out. The grid must not change until the search ends.
     pub fn begin(&mut self, grid: &JumpGrid, starts: impl IntoIterator<Item = Walk>, goal: Walk) {
         let cells = grid.cells();
-        self.frontier
-            .reset(cells.width() as usize * cells.height() as usize);
+        self.slots.reset(self.frontier.nodes().iter().map(|node| node.slot));
+        self.frontier.reset(self.slots.len());
         self.goal = goal;
         let mut roots = Expansion {
             grid,
             frontier: &mut self.frontier,
+slots: &mut self.slots,
             remaining: |cell| octile_between(cell, goal),
             goal,
             parent: ROOT,
@@ -66,6 +70,7 @@ impl Jps {
         let mut expansion = Expansion {
             grid,
             frontier: &mut self.frontier,
+slots: &mut self.slots,
             remaining,
             goal: self.goal,
             parent: ROOT,
@@ -109,6 +114,7 @@ impl Jps {
 struct Expansion<'a, H> {
     grid: &'a JumpGrid,
     frontier: &'a mut Frontier<Arrival>,
+slots: &'a mut Slots,
     remaining: H,
     goal: Walk,
     parent: u32,
@@ -126,11 +132,11 @@ impl<H: Fn(Walk) -> u32> Expansion<'_, H> {
             return;
         }
         let heading = usize::from(arrival.heading) % 4;
-        let lanes = &self.grid.lanes[heading];
-        let index = lanes.index(cell);
+        let plain = self.grid.plain();
+        let (index, ahead) = (plain.index(cell), plain.stride(HEADINGS[heading]));
         let opens = |side: usize| {
-            let beside = index.wrapping_add_signed(lanes.stride(HEADINGS[side % 4]));
-            bit(&lanes.free, beside) & !bit(&lanes.free, beside - 1)
+            let beside = index.wrapping_add_signed(plain.stride(HEADINGS[side % 4]));
+            bit(&plain.free, beside) & !bit(&plain.free, beside.wrapping_add_signed(-ahead))
         };
         let (right, left) = (opens(heading + 1), opens(heading + 3));
         self.jump_straight(cell, cost, heading);
@@ -148,12 +154,12 @@ impl<H: Fn(Walk) -> u32> Expansion<'_, H> {
     fn jump_straight(&mut self, from: Walk, cost: u32, heading: usize) {
         let lanes = &self.grid.lanes[heading];
         let index = lanes.index(from);
-        let to_goal = lanes.index(self.goal).wrapping_sub(index);
-        // A goal on a later line lies beyond the blocked word that ends this one.
+        let to_goal = index.wrapping_sub(lanes.index(self.goal));
+        // A goal on another line lies beyond the blocked word that ends this one.
         if to_goal < lanes.pitch() && lanes.is_clear(index, to_goal as u32) {
             self.offer(self.goal, cost + to_goal as u32 * STRAIGHT, heading);
-        } else if bit(&lanes.leads_to_turn, index + 1) != 0 {
-            self.offer_turn(from, index, cost, heading);
+        } else if lanes.turn_ahead(index) != 0 {
+            self.offer_turn(from, cost, heading);
         }
     }
 
@@ -164,10 +170,9 @@ impl<H: Fn(Walk) -> u32> Expansion<'_, H> {
         let step = HEADINGS[first] + HEADINGS[second];
         let lanes = [&grid.lanes[first], &grid.lanes[second]];
         let strides = lanes.map(|lanes| lanes.stride(step));
-        let starts = lanes.map(|lanes| lanes.index(from));
-        let square_stride = grid.lanes[0].stride(step);
-        let mut square = grid.lanes[0].index(from.offset(step.x.min(0), step.y.min(0)));
-        let mut ahead = starts.map(|index| index + 1);
+        let square_stride = grid.plain().stride(step);
+        let mut square = grid.plain().index(from.offset(step.x.min(0), step.y.min(0)));
+        let mut at = lanes.map(|lanes| lanes.index(from));
         let along = |steps: u32| from.offset(step.x * steps as i32, step.y * steps as i32);
         let mut length = 0;
         loop {
@@ -176,19 +181,18 @@ impl<H: Fn(Walk) -> u32> Expansion<'_, H> {
             let (mut scans, batch_start) = (0_u64, length);
             while length - batch_start < 32 && bit(&grid.squares, square) != 0 {
                 square = square.wrapping_add_signed(square_stride);
-                ahead = [0, 1].map(|lane| ahead[lane].wrapping_add_signed(strides[lane]));
+                at = [0, 1].map(|lane| at[lane].wrapping_add_signed(strides[lane]));
                 scans = scans << 2
-                    | bit(&lanes[0].leads_to_turn, ahead[0])
-                    | bit(&lanes[1].leads_to_turn, ahead[1]) << 1;
+                    | lanes[0].turn_ahead(at[0])
+                    | lanes[1].turn_ahead(at[1]) << 1;
                 length += 1;
             }
             while scans != 0 {
                 let position = scans.trailing_zeros();
                 scans &= scans - 1;
                 let (steps, lane) = (length - position / 2, position as usize % 2);
-                let index = starts[lane].wrapping_add_signed(strides[lane] * steps as isize);
                 let heading = [first, second][lane];
-                self.offer_turn(along(steps), index, cost + steps * DIAGONAL, heading);
+                self.offer_turn(along(steps), cost + steps * DIAGONAL, heading);
             }
             if length - batch_start < 32 {
                 break;
@@ -207,8 +211,9 @@ impl<H: Fn(Walk) -> u32> Expansion<'_, H> {
     }
 
     #[inline]
-    fn offer_turn(&mut self, from: Walk, index: usize, cost: u32, heading: usize) {
-        let steps = self.grid.lanes[heading].steps_to_turn(index);
+    fn offer_turn(&mut self, from: Walk, cost: u32, heading: usize) {
+        let lanes = &self.grid.lanes[heading];
+let steps = lanes.steps_to_turn(lanes.index(from));
         let step = HEADINGS[heading];
         let turn = from.offset(step.x * steps as i32, step.y * steps as i32);
         self.offer(turn, cost + steps * STRAIGHT, heading);
@@ -216,8 +221,12 @@ impl<H: Fn(Walk) -> u32> Expansion<'_, H> {
 
     #[inline]
     fn offer(&mut self, cell: Walk, cost: u32, heading: usize) {
+        if self.frontier.nodes().len() > self.slots.len() / 3 {
+            self.slots.grow();
+            self.frontier.renumber(self.slots.len(), |arrival| self.slots.of(arrival.cell()));
+        }
         let node = Node {
-            slot: (cell.y * self.grid.cells().width() + cell.x) as u32,
+            slot: self.slots.of(cell),
             cost,
             parent: self.parent,
             place: Arrival {

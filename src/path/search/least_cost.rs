@@ -10,7 +10,7 @@ use crate::grid::{BitGrid, Walk};
 /// is free to choose where to enter the fire.
 const LEAD_IN: usize = 2;
 /// How far the search within a stretch may stray from the rough path, in blocks.
-const STRAY: i32 = 1;
+const STRAY: i32 = 2;
 
 #[derive(Clone, Copy, Debug, Default)]
 enum Stage {

@@ -1,7 +1,6 @@
 //! Straight lines over cells, and the smoothing of paths.
 
 use super::Field;
-use super::weighted::TOLL_SCALE;
 use crate::budget::Work;
 use crate::grid::{BitGrid, Walk};
 
@@ -15,52 +14,77 @@ pub fn cells_along(path: &[Walk]) -> impl Iterator<Item = Walk> {
     path.first().copied().into_iter().chain(legs)
 }
 
-/// The cells that the line between two cells' centres passes through, in order, with both ends.
-/// Where it passes through a corner, the two cells beside that corner count too.
-pub fn touched_cells(from: Walk, to: Walk) -> impl Iterator<Item = Walk> {
+/// The cells that the line between two cells' centres passes through: for each row in turn, its
+/// number and its leftmost and rightmost column. Where the line passes through a corner, the two
+/// cells beside that corner count too.
+#[inline]
+fn touched_rows(from: Walk, to: Walk) -> impl Iterator<Item = (i32, i32, i32)> {
     let gap = to - from;
     let (run, rise) = (gap.x.abs(), gap.y.abs());
-    let (dx, dy) = (gap.x.signum(), gap.y.signum());
-    // Positive when the line next crosses into another column, and negative for another row.
-    let mut lean = run - rise;
-    let (mut next, mut beside_corner) = (Some(from), None);
-    std::iter::from_fn(move || {
-        if beside_corner.is_some() {
-            return beside_corner.take();
+    // The line leaves each row `columns + remainder / whole` columns from the start cell's edge.
+    let whole = (2 * rise).max(1);
+    let (per_row, extra) = (2 * run / whole, 2 * run % whole);
+    let (mut columns, mut remainder) = ((run + rise) / whole, (run + rise) % whole);
+    let mut entered = 0;
+    (0..rise + 1).map(move |row| {
+        let (near, far) = (entered, columns.min(run));
+        entered = columns - i32::from(remainder == 0);
+        let carries = i32::from(remainder + extra >= whole);
+        columns += per_row + carries;
+        remainder += extra - whole * carries;
+        let y = from.y + row * gap.y.signum();
+        if gap.x < 0 { (y, from.x - far, from.x - near) } else { (y, from.x + near, from.x + far) }
+    })
+}
+
+/// The cells that the line between two cells' centres touches, row by row.
+pub fn touched_cells(from: Walk, to: Walk) -> impl Iterator<Item = Walk> {
+    touched_rows(from, to).flat_map(|(y, left, right)| (left..=right).map(move |x| Walk::new(x, y)))
+}
+
+/// Gives `accept` the cells that a line touches, as the index of a word of `grid` and some of its
+/// bits, until it refuses some. Both ends must be on the grid.
+#[inline]
+pub fn all_touched_words(grid: &BitGrid<8>, from: Walk, to: Walk, mut accept: impl FnMut(usize, u64) -> bool) -> bool {
+    touched_rows(from, to).all(|(y, left, right)| {
+        let row = y as usize * grid.words_per_row();
+        let (mut word, mut cells) = (left as usize / 64, u64::MAX << (left % 64));
+        while word < right as usize / 64 {
+            if !accept(row + word, cells) {
+                return false;
+            }
+            (word, cells) = (word + 1, u64::MAX);
         }
-        let cell = next?;
-        if cell == to {
-            next = None;
-        } else if lean >= 0 {
-            beside_corner = (lean == 0).then(|| cell.offset(0, dy));
-            next = Some(cell.offset(dx, 0));
-            lean -= 2 * rise;
-        } else {
-            next = Some(cell.offset(0, dy));
-            lean += 2 * run;
-        }
-        Some(cell)
+        accept(row + word, cells & u64::MAX >> (63 - right % 64))
     })
 }
 
 pub fn is_clear(free: &BitGrid<8>, from: Walk, to: Walk) -> bool {
-    touched_cells(from, to).all(|cell| free.get(cell))
+    let is_free = |word: usize, cells: u64| cells & !free.words()[word] == 0;
+    free.get(from) && free.get(to) && all_touched_words(free, from, to, is_free)
 }
 
-/// The toll along a line, in `TOLL_SCALE`ths of a pixel; `None` if it is blocked.
-fn toll_between(field: &Field<impl Fn(Walk) -> u32>, from: Walk, to: Walk) -> Option<u32> {
-    let (mut cells, mut toll) = (0, 0_u64);
-    for cell in touched_cells(from, to).skip(1) {
-        cells += 1;
-        if !field.safe.cells().get(cell) {
-            if !field.open.cells().get(cell) {
-                return None;
-            }
-            toll += u64::from((field.toll)(cell).max(1) * TOLL_SCALE);
+/// A value that is given for some cells, summed over the pixels of a line. `counts` picks those
+/// cells from each word that the line touches.
+pub fn sum_along(
+    grid: &BitGrid<8>,
+    (from, to): (Walk, Walk),
+    counts: impl Fn(usize) -> u64,
+    mut value: impl FnMut(Walk) -> u64,
+) -> u64 {
+    let (mut touched, mut sum) = (0, 0);
+    all_touched_words(grid, from, to, |word, cells| {
+        // They are side by side.
+        touched += 64 - cells.leading_zeros() - cells.trailing_zeros();
+        let mut rest = cells & counts(word);
+        while rest != 0 {
+            let (row, left) = (word / grid.words_per_row(), word % grid.words_per_row() * 64);
+            sum += value(Walk::new(left as i32 + rest.trailing_zeros() as i32, row as i32));
+            rest &= rest - 1;
         }
-    }
-    let pixels = from.corner().distance(to.corner()) as u64;
-    Some((toll * pixels).div_ceil(u64::from(TOLL_SCALE) * cells.max(1)) as u32)
+        true
+    });
+    (sum * from.corner().distance(to.corner()) as u64).div_ceil(touched.into())
 }
 
 /// Drops each bend that a straight line can skip without paying more toll. So a safe path stays
@@ -70,19 +94,25 @@ pub fn smooth(path: &mut Vec<Walk>, field: &Field<impl Fn(Walk) -> u32>, work: &
     if path.len() < 3 {
         return;
     }
-    let mut toll = |from: Walk, to: Walk| {
-        work.spend(from.distance(to) as u32 / 3);
-        if is_clear(field.safe.cells(), from, to) {
-            Some(0)
-        } else {
-            toll_between(field, from, to)
+    let (open, safe) = (field.open.grid(), field.safe.grid());
+    let toll = |from: Walk, to: Walk| {
+        if safe.is_clear(from, to) {
+            return 0;
         }
+        let under_fire = |word: usize| !safe.cells().words()[word];
+        sum_along(safe.cells(), (from, to), under_fire, |cell| (field.toll)(cell).max(1).into())
     };
-    let (mut kept, mut paid) = (0, toll(path[0], path[1]).unwrap_or(0));
+    let (mut kept, mut paid) = (0, toll(path[0], path[1]));
     for next in 2..path.len() {
-        let (bend, onward) = (path[next - 1], path[next]);
-        let last_leg = toll(bend, onward).unwrap_or(0);
-        if let Some(direct) = toll(path[kept], onward).filter(|&direct| direct <= paid + last_leg) {
+        let (anchor, bend, onward) = (path[kept], path[next - 1], path[next]);
+        work.spend(5 + anchor.distance(onward) as u32 / 8);
+        if safe.is_clear(anchor, onward) {
+            paid = 0;
+            continue;
+        }
+        let last_leg = toll(bend, onward);
+        let direct = (paid + last_leg > 0 && open.is_clear(anchor, onward)).then(|| toll(anchor, onward));
+        if let Some(direct) = direct.filter(|&direct| direct <= paid + last_leg) {
             paid = direct;
         } else {
             kept += 1;

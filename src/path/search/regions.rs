@@ -31,7 +31,11 @@ impl Regions {
             while above < split && below < end {
                 let (upper, lower) = (runs[above], runs[below]);
                 if upper[0] < lower[1] && lower[0] < upper[1] {
-                    join(links, above, below);
+                    if links[below] as usize == below {
+                        links[below] = links[above];
+                    } else if links[below] != links[above] {
+                        join(links, above, below);
+                    }
                 }
                 above += usize::from(upper[1] <= lower[1]);
                 below += usize::from(lower[1] <= upper[1]);
@@ -72,6 +76,12 @@ impl Regions {
         let edges = &self.edges[2 * first as usize..2 * end as usize];
         let passed = edges.partition_point(|&edge| i32::from(edge) <= cell.x);
         (passed % 2 == 1).then(|| Region(self.links[first as usize + passed / 2]))
+    }
+
+    /// In cells.
+    pub fn size(&self, region: Region) -> u32 {
+        let runs = self.edges.as_chunks::<2>().0.iter().zip(&self.links);
+        runs.map(|([first, end], &link)| u32::from(end - first) * u32::from(link == region.0)).sum()
     }
 
     /// Sets the region's cells, in a grid of the labelled size, and clears the rest.

@@ -54,6 +54,11 @@ impl Space {
             .is_some_and(|region| self.region(to) == Some(region))
     }
 
+    /// How many cells can be reached from this one; 0 if it is blocked.
+    pub fn reach(&self, from: Walk) -> u32 {
+        self.region(from).map_or(0, |region| self.regions.size(region))
+    }
+
     /// Makes `grid` the cells that can be reached from a free cell.
     pub fn paint_reach(&self, from: Walk, grid: &mut BitGrid<8>) {
         grid.copy_from(self.cells());

@@ -294,6 +294,26 @@ fn route_is_planned_again_at_once_when_it_stops_being_valid() {
 }
 
 #[test]
+fn planning_allocates_nothing_once_its_buffers_have_grown() {
+    let mut stage = Stage::rooms(&[31, 32]);
+    stage.cannon(at(36, 35));
+    for (id, goal) in (0..).zip([Goal::Reach, Goal::SafeOnly, Goal::Approach]) {
+        stage.navigator.request(RouteId(id), query(at(5, 32), at(40, 32), goal));
+    }
+    stage.step(3);
+    let Stage { world, threat, navigator, .. } = &mut stage;
+    let allocations = allocation_counter::measure(|| {
+        for _ in 0..24 {
+            world.frame.0 += 1;
+            navigator.sync(world, threat);
+            navigator.work(world, threat, &mut Work::unlimited());
+        }
+    });
+    assert!(navigator.routes().all(|(_, route)| route.revision > 1));
+    assert_eq!(allocations.count_total, 0);
+}
+
+#[test]
 fn periodic_plans_take_turns() {
     let mut stage = Stage::open();
     for id in 0..20 {

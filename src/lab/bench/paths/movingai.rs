@@ -42,8 +42,15 @@ pub fn load(path: &Path) -> Result<Scenario, BadInput> {
     let mut lines = lines(&text);
     let (number, first) = lines.next().unwrap_or((1, ""));
     let first = first.to_lowercase();
-    if !matches!(first.strip_prefix("version").map(str::trim), Some("1" | "1.0")) {
-        return Err(BadInput::at_line(path, number, "a scenario starts with \"version 1\""));
+    if !matches!(
+        first.strip_prefix("version").map(str::trim),
+        Some("1" | "1.0")
+    ) {
+        return Err(BadInput::at_line(
+            path,
+            number,
+            "a scenario starts with \"version 1\"",
+        ));
     }
     let mut loaded: Option<(String, BitGrid<8>)> = None;
     let mut problems = Vec::new();
@@ -52,14 +59,22 @@ pub fn load(path: &Path) -> Result<Scenario, BadInput> {
         let (name, size, problem) = parse_problem(line).map_err(error)?;
         let (first_name, grid) = match &mut loaded {
             Some(loaded) => loaded,
-            empty => empty.insert((name.clone(), load_grid(&find_grid(path, &name).map_err(error)?)?)),
+            empty => empty.insert((
+                name.clone(),
+                load_grid(&find_grid(path, &name).map_err(error)?)?,
+            )),
         };
         if name != *first_name {
-            return Err(error(format!("names the grid {name}, but earlier lines name {first_name}")));
+            return Err(error(format!(
+                "names the grid {name}, but earlier lines name {first_name}"
+            )));
         }
         let (width, height) = (grid.width(), grid.height());
         if size != [width, height] {
-            return Err(error(format!("gives the size {}×{}, but {name} is {width}×{height}", size[0], size[1])));
+            return Err(error(format!(
+                "gives the size {}×{}, but {name} is {width}×{height}",
+                size[0], size[1]
+            )));
         }
         problems.push(problem);
     }
@@ -70,23 +85,42 @@ pub fn load(path: &Path) -> Result<Scenario, BadInput> {
 /// The grid's name and size, and the problem.
 fn parse_problem(line: &str) -> Result<(String, [i32; 2], Problem), String> {
     let fields: Vec<_> = line.split_whitespace().collect();
-    let [_bucket, name @ .., width, height, x, y, goal_x, goal_y, length] = &fields[..] else {
+    let [
+        _bucket,
+        name @ ..,
+        width,
+        height,
+        x,
+        y,
+        goal_x,
+        goal_y,
+        length,
+    ] = &fields[..]
+    else {
         return Err(wrong_count(fields.len()));
     };
     if name.is_empty() {
         return Err(wrong_count(fields.len()));
     }
-    let whole = |field: &str| field.parse().map_err(|_| format!("{field:?} is not a whole number"));
+    let whole = |field: &str| {
+        field
+            .parse()
+            .map_err(|_| format!("{field:?} is not a whole number"))
+    };
     let problem = Problem {
         start: Walk::new(whole(x)?, whole(y)?),
         goal: Walk::new(whole(goal_x)?, whole(goal_y)?),
-        published_length: length.parse().map_err(|_| format!("{length:?} is not a length"))?,
+        published_length: length
+            .parse()
+            .map_err(|_| format!("{length:?} is not a length"))?,
     };
     Ok((name.join(" "), [whole(width)?, whole(height)?], problem))
 }
 
 fn wrong_count(fields: usize) -> String {
-    format!("has {fields} fields, not the 9 of: bucket, grid, width, height, start x and y, goal x and y, length")
+    format!(
+        "has {fields} fields, not the 9 of: bucket, grid, width, height, start x and y, goal x and y, length"
+    )
 }
 
 /// Published scenarios name their grids by paths on their author's machine.
@@ -107,7 +141,10 @@ fn load_grid(path: &Path) -> Result<BitGrid<8>, BadInput> {
     for (number, line) in lines.by_ref() {
         let error = |cause: &str| BadInput::at_line(path, number, cause);
         let side = |text: &str| {
-            let side = text.parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
+            let side = text
+                .parse()
+                .ok()
+                .filter(|side| (1..=MAX_SIDE).contains(side));
             side.ok_or_else(|| error(&format!("a side is from 1 to {MAX_SIDE} cells")))
         };
         match line.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
@@ -115,14 +152,21 @@ fn load_grid(path: &Path) -> Result<BitGrid<8>, BadInput> {
             ["width", cells] => width = Some(side(cells)?),
             ["height", cells] => height = Some(side(cells)?),
             ["map"] => break,
-            _ => return Err(error("expected \"type octile\", \"height N\", \"width N\" or \"map\"")),
+            _ => {
+                return Err(error(
+                    "expected \"type octile\", \"height N\", \"width N\" or \"map\"",
+                ));
+            }
         }
     }
     let (width, height) = width
         .zip(height)
         .ok_or_else(|| BadInput::in_file(path, "gives no width and height"))?;
     if i64::from(width) * i64::from(height) > MAX_CELLS {
-        return Err(BadInput::in_file(path, format!("has more than {MAX_CELLS} cells")));
+        return Err(BadInput::in_file(
+            path,
+            format!("has more than {MAX_CELLS} cells"),
+        ));
     }
     let mut grid = BitGrid::new(width, height);
     let mut y = 0;
@@ -143,7 +187,10 @@ fn load_grid(path: &Path) -> Result<BitGrid<8>, BadInput> {
         y += 1;
     }
     if y != height {
-        return Err(BadInput::in_file(path, format!("has {y} rows, but the height is {height}")));
+        return Err(BadInput::in_file(
+            path,
+            format!("has {y} rows, but the height is {height}"),
+        ));
     }
     Ok(grid)
 }

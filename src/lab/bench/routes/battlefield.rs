@@ -37,7 +37,10 @@ impl Battlefield {
             ..Observation::default()
         };
         let ground = map.walkable.ones().map(|cell| cell.center()).collect();
-        let world = World::new(Setup { map, ..Setup::default() });
+        let world = World::new(Setup {
+            map,
+            ..Setup::default()
+        });
         Self {
             threat: ThreatMap::new(&world, &config.threat),
             navigator: Navigator::new(&world, &config.path),
@@ -57,9 +60,14 @@ impl Battlefield {
             let middle = self.ground[random.u32(..self.ground.len() as u32) as usize];
             let kind = DEFENDERS[random.u32(..DEFENDERS.len() as u32) as usize];
             for id in ids.by_ref().take(random.u32(1..=4) as usize) {
-                let position = middle.offset(random.i32(-SCATTER..=SCATTER), random.i32(-SCATTER..=SCATTER));
+                let position = middle.offset(
+                    random.i32(-SCATTER..=SCATTER),
+                    random.i32(-SCATTER..=SCATTER),
+                );
                 let position = self.world.map().clamp(position);
-                self.seen.units.push(Unit::new(id, kind, Side::Enemy, position));
+                self.seen
+                    .units
+                    .push(Unit::new(id, kind, Side::Enemy, position));
             }
             self.advance();
         }
@@ -78,7 +86,9 @@ impl Battlefield {
     fn percent_covered(&self) -> f64 {
         let threatened = self.threat.blocked(Layer::Ground, Sources::Both).words();
         let words = self.world.map().walkable.words().iter().zip(threatened);
-        let covered: u32 = words.map(|(ground, threatened)| (ground & threatened).count_ones()).sum();
+        let covered: u32 = words
+            .map(|(ground, threatened)| (ground & threatened).count_ones())
+            .sum();
         f64::from(covered) * 100.0 / self.ground.len() as f64
     }
 }
