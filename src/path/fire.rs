@@ -6,17 +6,9 @@ use super::Query;
 use super::search::{MAX_TOLL, TOLL_SCALE, sum_along};
 use crate::budget::Work;
 use crate::grid::{BitGrid, Walk};
-use crate::threat::{Field, Sources, ThreatMap};
+use crate::threat::{Field, Revision, Sources, ThreatMap};
 use crate::world::rules::{self, Attack};
 use crate::world::{Layer, UnitId, Upgrades};
-
-pub fn layer_of(mover: UnitType) -> Layer {
-    if mover.is_flyer() {
-        Layer::Air
-    } else {
-        Layer::Ground
-    }
-}
 
 /// In 256ths of a pixel a frame. What cannot move is given a crawl.
 fn speed(mover: UnitType, upgrades: &Upgrades) -> u64 {
@@ -37,7 +29,11 @@ impl<'a> Fire<'a> {
         Self {
             threat,
             mover: query.mover,
-            layer: layer_of(query.mover),
+            layer: if query.mover.is_flyer() {
+                Layer::Air
+            } else {
+                Layer::Ground
+            },
             sources: query.sources,
             tolerance: query.tolerance,
         }
@@ -64,18 +60,23 @@ impl<'a> Fire<'a> {
             })
     }
 
-    pub fn is_threatened(&self, cell: Walk) -> bool {
-        self.threat.damage(self.layer, self.sources, cell) > self.tolerance.max(0)
+    /// Equal for two views of one layer only if the same cells are safe in both.
+    pub fn identity(&self) -> (Revision, Sources, i32) {
+        (self.threat.revision(), self.sources, self.tolerance)
     }
 
     pub fn remove_threatened(&self, cells: &mut BitGrid<8>, work: &mut Work) {
-        let mut words_hit = 0;
+        work.spend(cells.words().len() as u32 / 16);
+        if self.tolerance <= 0 {
+            let blocked = self.threat.blocked(self.layer, self.sources).words();
+            let words = cells.words_mut().iter_mut().zip(blocked);
+            return words.for_each(|(word, blocked)| *word &= !blocked);
+        }
         for (index, word) in cells.words_mut().iter_mut().enumerate() {
             let threatened = self.threatened_among(index, *word);
-            words_hit += u32::from(threatened != 0);
+            work.spend(4 * u32::from(threatened != 0));
             *word &= !threatened;
         }
-        work.spend(cells.words().len() as u32 / 8 + words_hit * 4 * u32::from(self.tolerance > 0));
     }
 
     /// A cell's toll: the detour that is worth the damage taken in crossing it.
@@ -112,11 +113,16 @@ impl<'a> Fire<'a> {
         // Damage a frame times pixels, and the cell where it is worst.
         let (mut exposure, mut worst) = (0, (0, Walk::default()));
         for leg in path.windows(2) {
-            exposure += sum_along(blocked, (leg[0], leg[1]), |word| blocked.words()[word], |cell| {
-                let damage = self.damage(cell);
-                worst = worst.max((damage, cell));
-                damage
-            });
+            exposure += sum_along(
+                blocked,
+                (leg[0], leg[1]),
+                |word| blocked.words()[word],
+                |cell| {
+                    let damage = self.damage(cell);
+                    worst = worst.max((damage, cell));
+                    damage
+                },
+            );
         }
         if exposure > 0 {
             exposure = exposure * self.damage_to_mover(worst.1, upgrades) / worst.0;

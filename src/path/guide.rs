@@ -6,9 +6,9 @@ use super::search::{Frontier, Node, ROOT, STRAIGHT, octile, octile_between};
 use crate::budget::Work;
 use crate::grid::{BitGrid, Walk};
 
-/// Estimates are raised by one part in this many. They are too low by about that much, since a link
-/// counts the least it could cost; raising them halves the search and adds 0.1% to a route.
-const HASTE: u32 = 8;
+/// Estimates are raised by one part in this many, since each link counts the least it could cost.
+/// That shortens the search far more than it lengthens the route.
+const HASTE: u32 = 16;
 
 /// The part of a chokepoint that is free.
 #[derive(Clone, Copy, Debug)]
@@ -135,7 +135,10 @@ impl Guide {
         let by_exits = exits
             .iter()
             .map(|(gate, onward)| gate.gap(cell, cell) + onward);
-        let least = by_exits.min().unwrap_or(0).max(octile_between(cell, self.goal));
+        let least = by_exits
+            .min()
+            .unwrap_or(0)
+            .max(octile_between(cell, self.goal));
         least + least / HASTE
     }
 }

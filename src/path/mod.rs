@@ -7,6 +7,7 @@
 mod clearance;
 mod fire;
 mod guide;
+mod movers;
 mod navigator;
 mod obstacles;
 pub mod planner;

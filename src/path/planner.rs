@@ -87,9 +87,8 @@ impl Planner {
         }
     }
 
-    /// Allocates the searches' tables, so that the first route need not.
+    /// Allocates the one large table, so that the first route need not.
     pub fn warm_up(&mut self, space: &Space) {
-        self.jps.begin(space.grid(), [], Walk::default());
         self.weighted.begin(space, Walk::default(), None);
     }
 

@@ -67,6 +67,10 @@ impl Request {
         self.due.take().map(|due| due.reason)
     }
 
+    pub fn is_urgent(&self) -> bool {
+        self.due.is_some_and(|due| due.reason != Reason::Periodic)
+    }
+
     fn make_due(&mut self, deadline: Frame, reason: Reason) {
         let deadline = self.due.map_or(deadline, |due| due.deadline.min(deadline));
         self.due = Some(Due { deadline, reason });
@@ -82,9 +86,6 @@ impl Request {
         config: &PathConfig,
     ) {
         let Some(route) = &self.route else { return };
-        if self.due.is_some_and(|due| due.reason != Reason::Periodic) {
-            return;
-        }
         // A route hugs the edge of the fire, so a moving enemy would have it planned every frame.
         let is_resting = matches!(route.reason, Reason::Threatened | Reason::Blocked)
             && now - route.planned < config.rest_frames;
@@ -102,8 +103,8 @@ impl Request {
         }
     }
 
-    /// Notes the cells that `review` is to watch.
-    pub fn watch<T>(&mut self, path: &[Walk], field: &Field<T>) {
+    /// Notes the cells that `review` is to watch, and returns whether they are all safe.
+    pub fn watch<T>(&mut self, path: &[Walk], field: &Field<T>) -> bool {
         let (open, safe) = (field.open.cells(), field.safe.cells());
         self.treads.clear();
         for leg in path.windows(2) {
@@ -113,5 +114,6 @@ impl Request {
                 true
             });
         }
+        self.treads.iter().all(|tread| tread.safe == tread.cells)
     }
 }

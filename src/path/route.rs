@@ -30,6 +30,7 @@ pub struct Query {
     pub mover: UnitType,
     pub sources: Sources,
     /// A cell is safe up to this much damage, in the threat map's 256ths of a hit point a frame.
+    /// `i32::MAX` asks for the shortest way.
     pub tolerance: i32,
     pub goal: Goal,
 }

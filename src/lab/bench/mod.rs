@@ -1,9 +1,9 @@
 //! `skitter bench`: speed, measured against a baseline in the same run.
 
 mod arena;
-mod record;
 mod astar;
 mod paths;
+mod record;
 mod routes;
 mod threat;
 

@@ -127,7 +127,10 @@ mod tests {
             let space = Space::new(&scenario.grid);
             for problem in &scenario.problems {
                 let length = solve(&mut jps, &space, problem, &mut path).unwrap();
-                assert!((length / problem.published_length - 1.0).abs() < 1e-5, "{file:?}");
+                assert!(
+                    (length / problem.published_length - 1.0).abs() < 1e-5,
+                    "{file:?}"
+                );
                 solved += 1;
             }
         }

@@ -23,9 +23,8 @@ use crate::path::{Fire, Query, Route, RouteId};
 
 const MOVER: UnitType = UnitType::Zerg_Zergling;
 /// In each of the two sets.
-const ROUTES: usize = 100;
-/// The first route among new defenders pays for bringing the grids up to date.
-const ROUTES_PER_LAYOUT: usize = 5;
+const ROUTES: usize = 200;
+const ROUTES_PER_LAYOUT: usize = 10;
 /// A cramped map may seldom leave a safe way.
 const MAX_LAYOUTS: usize = 400;
 
@@ -64,12 +63,17 @@ struct Results {
     least_damage_us: Option<f64>,
     least_damage_astar_us: Option<f64>,
     cost_ratio: Option<CostRatio>,
+    /// Bringing the grids up to date when all the defenders have been replaced. The means above
+    /// leave it out, as they leave out the filling of A*'s array.
+    refresh_us: f64,
 }
 
 /// The routes that have a safe way, or those that have none.
 #[derive(Default)]
 struct Set {
     routes: usize,
+    layouts: u32,
+    refresh_time: Duration,
     time: Duration,
     astar_time: Duration,
     /// Of each route that was found, to the optimum.
@@ -128,7 +132,14 @@ pub fn run(args: &Args, invocation: &Invocation) -> anyhow::Result<Report> {
         }
         set
     });
-    let text = [safe.describe("safe"), least_damage.describe("least damage")].join("\n");
+    let layouts = f64::from(safe.layouts + least_damage.layouts).max(1.0);
+    let refresh_us = (safe.refresh_time + least_damage.refresh_time).as_secs_f64() * 1e6 / layouts;
+    let text = [
+        safe.describe("safe"),
+        least_damage.describe("least damage"),
+        format!("new defenders take {refresh_us:.0} µs to enter into the grids"),
+    ]
+    .join("\n");
     let cost_ratios = [&safe.cost_ratios[..], &least_damage.cost_ratios].concat();
     let results = Results {
         routes: safe.routes + least_damage.routes,
@@ -138,6 +149,7 @@ pub fn run(args: &Args, invocation: &Invocation) -> anyhow::Result<Report> {
         least_damage_us: least_damage.mean_us(least_damage.time),
         least_damage_astar_us: least_damage.mean_us(least_damage.astar_time),
         cost_ratio: CostRatio::of(cost_ratios),
+        refresh_us,
     };
     Report::new(&results, text)
 }
@@ -145,9 +157,7 @@ pub fn run(args: &Args, invocation: &Invocation) -> anyhow::Result<Report> {
 /// The further half of the pairs of bases that a zergling can walk between.
 fn long_trips(battlefield: &Battlefield) -> Vec<[Walk; 2]> {
     let open = Space::new(battlefield.navigator.open_cells(MOVER));
-    let terrain =
-        bwem_rs::Map::new(&battlefield.world.map().into()).expect("the map is well formed");
-    let bases = terrain.bases().iter();
+    let bases = battlefield.world.terrain.bases().iter();
     let bases: Vec<_> = bases
         .map(|base| Pixel::from(base.center()).walk())
         .collect();
@@ -193,9 +203,7 @@ fn measure(
     }
     // An idle navigator makes its grids and tables, as it does in a game's first frames.
     navigator.work(world, threat, &mut Work::unlimited());
-
-    let began = ThreadTime::now();
-    let paths: Vec<_> = (trips.iter().map(|&trip| {
+    let mut plan = |trip| {
         navigator.request(RouteId(0), query(trip));
         navigator.work(world, threat, &mut Work::unlimited());
         let is_found = navigator
@@ -203,8 +211,16 @@ fn measure(
             .is_some_and(Route::reaches_destination);
         navigator.forget(RouteId(0));
         is_found.then(|| navigator.latest_path().to_vec())
-    }))
-    .collect();
+    };
+
+    let began = ThreadTime::now();
+    // A trip off the map takes no search.
+    plan([Walk::new(-1, -1); 2]);
+    set.refresh_time += began.elapsed();
+    set.layouts += 1;
+
+    let began = ThreadTime::now();
+    let paths: Vec<_> = trips.iter().copied().map(plan).collect();
     set.time += began.elapsed();
 
     astar.load(cells.width(), cells.height(), |cell| {

@@ -77,7 +77,11 @@ impl BlockSearch {
         // So it starts from the end that has less, or is deeper in the fire.
         let freedom = |end: Walk| (field.safe.reach(end), Reverse((field.toll)(end)));
         self.is_backward = freedom(goal) < freedom(start);
-        let (start, goal) = if self.is_backward { (goal, start) } else { (start, goal) };
+        let (start, goal) = if self.is_backward {
+            (goal, start)
+        } else {
+            (start, goal)
+        };
         let size = field.open.cells();
         let last = block_of(Walk::new(size.width() - 1, size.height() - 1));
         self.blocks_across = last.x + 1;
@@ -117,7 +121,9 @@ impl BlockSearch {
         path.clear();
         let nodes = self.frontier.ancestry(self.found);
         path.extend(nodes.map(|node| self.patches[node.slot as usize]));
-if !self.is_backward { path.reverse(); }
+        if !self.is_backward {
+            path.reverse();
+        }
     }
 
     fn expand(&mut self, field: &Field<impl Fn(Walk) -> u32>, number: u32, node: Node<()>) {
@@ -192,7 +198,11 @@ if !self.is_backward { path.reverse(); }
     ) -> (u32, u32) {
         let first = self.patches.len() as u32;
         let safe = read_block(field.safe.cells(), block);
-        let under_fire = if safe == u64::MAX { 0 } else { read_block(field.open.cells(), block) & !safe };
+        let under_fire = if safe == u64::MAX {
+            0
+        } else {
+            read_block(field.open.cells(), block) & !safe
+        };
         for (mut rest, is_safe) in [(safe, true), (under_fire, false)] {
             while rest != 0 {
                 let cells = square::first_part(rest);

@@ -31,7 +31,7 @@ impl Arrival {
 #[derive(Clone, Debug, Default)]
 pub struct Jps {
     frontier: Frontier<Arrival>,
-slots: Slots,
+    slots: Slots,
     goal: Walk,
     found: u32,
 }
@@ -41,13 +41,14 @@ impl Jps {
     /// or off the grid are left out. The grid must not change until the search ends.
     pub fn begin(&mut self, grid: &JumpGrid, starts: impl IntoIterator<Item = Walk>, goal: Walk) {
         let cells = grid.cells();
-        self.slots.reset(self.frontier.nodes().iter().map(|node| node.slot));
+        self.slots
+            .reset(self.frontier.nodes().iter().map(|node| node.slot));
         self.frontier.reset(self.slots.len());
         self.goal = goal;
         let mut roots = Expansion {
             grid,
             frontier: &mut self.frontier,
-slots: &mut self.slots,
+            slots: &mut self.slots,
             remaining: |cell| octile_between(cell, goal),
             goal,
             parent: ROOT,
@@ -70,7 +71,7 @@ slots: &mut self.slots,
         let mut expansion = Expansion {
             grid,
             frontier: &mut self.frontier,
-slots: &mut self.slots,
+            slots: &mut self.slots,
             remaining,
             goal: self.goal,
             parent: ROOT,
@@ -114,7 +115,7 @@ slots: &mut self.slots,
 struct Expansion<'a, H> {
     grid: &'a JumpGrid,
     frontier: &'a mut Frontier<Arrival>,
-slots: &'a mut Slots,
+    slots: &'a mut Slots,
     remaining: H,
     goal: Walk,
     parent: u32,
@@ -171,7 +172,9 @@ impl<H: Fn(Walk) -> u32> Expansion<'_, H> {
         let lanes = [&grid.lanes[first], &grid.lanes[second]];
         let strides = lanes.map(|lanes| lanes.stride(step));
         let square_stride = grid.plain().stride(step);
-        let mut square = grid.plain().index(from.offset(step.x.min(0), step.y.min(0)));
+        let mut square = grid
+            .plain()
+            .index(from.offset(step.x.min(0), step.y.min(0)));
         let mut at = lanes.map(|lanes| lanes.index(from));
         let along = |steps: u32| from.offset(step.x * steps as i32, step.y * steps as i32);
         let mut length = 0;
@@ -182,9 +185,7 @@ impl<H: Fn(Walk) -> u32> Expansion<'_, H> {
             while length - batch_start < 32 && bit(&grid.squares, square) != 0 {
                 square = square.wrapping_add_signed(square_stride);
                 at = [0, 1].map(|lane| at[lane].wrapping_add_signed(strides[lane]));
-                scans = scans << 2
-                    | lanes[0].turn_ahead(at[0])
-                    | lanes[1].turn_ahead(at[1]) << 1;
+                scans = scans << 2 | lanes[0].turn_ahead(at[0]) | lanes[1].turn_ahead(at[1]) << 1;
                 length += 1;
             }
             while scans != 0 {
@@ -213,7 +214,7 @@ impl<H: Fn(Walk) -> u32> Expansion<'_, H> {
     #[inline]
     fn offer_turn(&mut self, from: Walk, cost: u32, heading: usize) {
         let lanes = &self.grid.lanes[heading];
-let steps = lanes.steps_to_turn(lanes.index(from));
+        let steps = lanes.steps_to_turn(lanes.index(from));
         let step = HEADINGS[heading];
         let turn = from.offset(step.x * steps as i32, step.y * steps as i32);
         self.offer(turn, cost + steps * STRAIGHT, heading);
@@ -223,7 +224,8 @@ let steps = lanes.steps_to_turn(lanes.index(from));
     fn offer(&mut self, cell: Walk, cost: u32, heading: usize) {
         if self.frontier.nodes().len() > self.slots.len() / 3 {
             self.slots.grow();
-            self.frontier.renumber(self.slots.len(), |arrival| self.slots.of(arrival.cell()));
+            self.frontier
+                .renumber(self.slots.len(), |arrival| self.slots.of(arrival.cell()));
         }
         let node = Node {
             slot: self.slots.of(cell),

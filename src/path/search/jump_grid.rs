@@ -75,7 +75,11 @@ impl JumpGrid {
         let gap = to - from;
         // A line is checked a row at a time, so a steep one is quicker in the transpose.
         if gap.y.abs() > gap.x.abs() {
-            is_clear(&self.columns, Walk::new(from.y, from.x), Walk::new(to.y, to.x))
+            is_clear(
+                &self.columns,
+                Walk::new(from.y, from.x),
+                Walk::new(to.y, to.x),
+            )
         } else {
             is_clear(&self.rows, from, to)
         }
@@ -135,7 +139,10 @@ impl JumpGrid {
         let lines = source.words().chunks_exact(source.words_per_row());
         for (line, words) in lines.enumerate() {
             let pairs = plain.free_line(line).iter_mut().zip(words);
-            if pairs.fold(0, |differing, (old, &new)| differing | (replace(old, new) ^ new)) == 0 {
+            if pairs.fold(0, |differing, (old, &new)| {
+                differing | (replace(old, new) ^ new)
+            }) == 0
+            {
                 continue;
             }
             for (mirrored, word) in mirror.free_line(line).iter_mut().rev().zip(words) {

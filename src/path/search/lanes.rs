@@ -52,7 +52,11 @@ impl Lanes {
         Self {
             words_per_line,
             origin: MARGIN as isize * pitch + if sign > 0 { 0 } else { pitch - 65 },
-            strides: if heading.y == 0 { [sign, pitch] } else { [pitch, sign] },
+            strides: if heading.y == 0 {
+                [sign, pitch]
+            } else {
+                [pitch, sign]
+            },
             free: vec![0; words],
             marks: vec![Marks::default(); words],
         }
@@ -86,7 +90,8 @@ impl Lanes {
     pub fn steps_to_turn(&self, index: usize) -> u32 {
         let mut word = index / 64;
         // Two words at once make the loop below rare, and so well predicted.
-        let pair = u128::from(self.marks[word].turns) << 64 | u128::from(self.marks[word - 1].turns);
+        let pair =
+            u128::from(self.marks[word].turns) << 64 | u128::from(self.marks[word - 1].turns);
         let next_64 = (pair >> (index % 64)) as u64;
         if next_64 != 0 {
             return next_64.leading_zeros() + 1;
@@ -121,7 +126,10 @@ impl Lanes {
         let pitch = self.words_per_line;
         let (first, count) = ((lines.start + MARGIN) * pitch, lines.len() * pitch);
         let free = &self.free[first..][..count];
-        let (left, right) = (&self.free[first - pitch..][..=count], &self.free[first + pitch..][..=count]);
+        let (left, right) = (
+            &self.free[first - pitch..][..=count],
+            &self.free[first + pitch..][..=count],
+        );
         let mut carry = 0;
         for (word, marks) in self.marks[first..][..count].iter_mut().enumerate() {
             let opens = |side: &[u64]| side[word] & !(side[word] >> 1 | side[word + 1] << 63);

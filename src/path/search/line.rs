@@ -33,7 +33,11 @@ fn touched_rows(from: Walk, to: Walk) -> impl Iterator<Item = (i32, i32, i32)> {
         columns += per_row + carries;
         remainder += extra - whole * carries;
         let y = from.y + row * gap.y.signum();
-        if gap.x < 0 { (y, from.x - far, from.x - near) } else { (y, from.x + near, from.x + far) }
+        if gap.x < 0 {
+            (y, from.x - far, from.x - near)
+        } else {
+            (y, from.x + near, from.x + far)
+        }
     })
 }
 
@@ -45,7 +49,12 @@ pub fn touched_cells(from: Walk, to: Walk) -> impl Iterator<Item = Walk> {
 /// Gives `accept` the cells that a line touches, as the index of a word of `grid` and some of its
 /// bits, until it refuses some. Both ends must be on the grid.
 #[inline]
-pub fn all_touched_words(grid: &BitGrid<8>, from: Walk, to: Walk, mut accept: impl FnMut(usize, u64) -> bool) -> bool {
+pub fn all_touched_words(
+    grid: &BitGrid<8>,
+    from: Walk,
+    to: Walk,
+    mut accept: impl FnMut(usize, u64) -> bool,
+) -> bool {
     touched_rows(from, to).all(|(y, left, right)| {
         let row = y as usize * grid.words_per_row();
         let (mut word, mut cells) = (left as usize / 64, u64::MAX << (left % 64));
@@ -78,8 +87,14 @@ pub fn sum_along(
         touched += 64 - cells.leading_zeros() - cells.trailing_zeros();
         let mut rest = cells & counts(word);
         while rest != 0 {
-            let (row, left) = (word / grid.words_per_row(), word % grid.words_per_row() * 64);
-            sum += value(Walk::new(left as i32 + rest.trailing_zeros() as i32, row as i32));
+            let (row, left) = (
+                word / grid.words_per_row(),
+                word % grid.words_per_row() * 64,
+            );
+            sum += value(Walk::new(
+                left as i32 + rest.trailing_zeros() as i32,
+                row as i32,
+            ));
             rest &= rest - 1;
         }
         true
@@ -100,7 +115,9 @@ pub fn smooth(path: &mut Vec<Walk>, field: &Field<impl Fn(Walk) -> u32>, work: &
             return 0;
         }
         let under_fire = |word: usize| !safe.cells().words()[word];
-        sum_along(safe.cells(), (from, to), under_fire, |cell| (field.toll)(cell).max(1).into())
+        sum_along(safe.cells(), (from, to), under_fire, |cell| {
+            (field.toll)(cell).max(1).into()
+        })
     };
     let (mut kept, mut paid) = (0, toll(path[0], path[1]));
     for next in 2..path.len() {
@@ -111,7 +128,8 @@ pub fn smooth(path: &mut Vec<Walk>, field: &Field<impl Fn(Walk) -> u32>, work: &
             continue;
         }
         let last_leg = toll(bend, onward);
-        let direct = (paid + last_leg > 0 && open.is_clear(anchor, onward)).then(|| toll(anchor, onward));
+        let direct =
+            (paid + last_leg > 0 && open.is_clear(anchor, onward)).then(|| toll(anchor, onward));
         if let Some(direct) = direct.filter(|&direct| direct <= paid + last_leg) {
             paid = direct;
         } else {

@@ -81,7 +81,8 @@ impl Regions {
     /// In cells.
     pub fn size(&self, region: Region) -> u32 {
         let runs = self.edges.as_chunks::<2>().0.iter().zip(&self.links);
-        runs.map(|([first, end], &link)| u32::from(end - first) * u32::from(link == region.0)).sum()
+        runs.map(|([first, end], &link)| u32::from(end - first) * u32::from(link == region.0))
+            .sum()
     }
 
     /// Sets the region's cells, in a grid of the labelled size, and clears the rest.

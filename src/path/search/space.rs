@@ -56,7 +56,8 @@ impl Space {
 
     /// How many cells can be reached from this one; 0 if it is blocked.
     pub fn reach(&self, from: Walk) -> u32 {
-        self.region(from).map_or(0, |region| self.regions.size(region))
+        self.region(from)
+            .map_or(0, |region| self.regions.size(region))
     }
 
     /// Makes `grid` the cells that can be reached from a free cell.

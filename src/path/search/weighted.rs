@@ -94,7 +94,9 @@ impl Weighted {
             for (step, length, needed) in STEPS {
                 let cell = node.place + step;
                 let slot = (cell.y * width + cell.x) as u32;
-                if free & needed == needed && node.cost.saturating_add(length) < self.frontier.least_cost(slot) {
+                if free & needed == needed
+                    && node.cost.saturating_add(length) < self.frontier.least_cost(slot)
+                {
                     let next = Node {
                         slot,
                         cost: node.cost.saturating_add(field.step_cost(length, cell)),

@@ -298,10 +298,17 @@ fn planning_allocates_nothing_once_its_buffers_have_grown() {
     let mut stage = Stage::rooms(&[31, 32]);
     stage.cannon(at(36, 35));
     for (id, goal) in (0..).zip([Goal::Reach, Goal::SafeOnly, Goal::Approach]) {
-        stage.navigator.request(RouteId(id), query(at(5, 32), at(40, 32), goal));
+        stage
+            .navigator
+            .request(RouteId(id), query(at(5, 32), at(40, 32), goal));
     }
     stage.step(3);
-    let Stage { world, threat, navigator, .. } = &mut stage;
+    let Stage {
+        world,
+        threat,
+        navigator,
+        ..
+    } = &mut stage;
     let allocations = allocation_counter::measure(|| {
         for _ in 0..24 {
             world.frame.0 += 1;

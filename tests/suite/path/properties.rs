@@ -25,10 +25,18 @@ fn step_cost(from: Walk, onto: Walk, toll: u32) -> u32 {
     octile_between(from, onto) * (TOLL_SCALE + toll) / TOLL_SCALE
 }
 
-fn optimum(free: &BitGrid<8>, toll: impl Fn(Walk) -> u32, start: Walk, is_goal: impl Fn(&Walk) -> bool) -> Option<u32> {
+fn optimum(
+    free: &BitGrid<8>,
+    toll: impl Fn(Walk) -> u32,
+    start: Walk,
+    is_goal: impl Fn(&Walk) -> bool,
+) -> Option<u32> {
     let toll = &toll;
-    let successors = |&from: &Walk| steps(free, from).map(move |to| (to, step_cost(from, to, toll(to))));
-    dijkstra(&start, successors, is_goal).filter(|_| free.get(start)).map(|(_, cost)| cost)
+    let successors =
+        |&from: &Walk| steps(free, from).map(move |to| (to, step_cost(from, to, toll(to))));
+    dijkstra(&start, successors, is_goal)
+        .filter(|_| free.get(start))
+        .map(|(_, cost)| cost)
 }
 
 /// Fails unless each step of the path is legal.
@@ -46,7 +54,9 @@ fn any_cell(random: &mut Rng, grid: &BitGrid<8>) -> Walk {
 }
 
 fn any_free_cell(random: &mut Rng, grid: &BitGrid<8>) -> Walk {
-    std::iter::repeat_with(|| any_cell(random, grid)).find(|&cell| grid.get(cell)).unwrap()
+    std::iter::repeat_with(|| any_cell(random, grid))
+        .find(|&cell| grid.get(cell))
+        .unwrap()
 }
 
 fn disc(center: Walk, radius: i32) -> impl Iterator<Item = Walk> {
@@ -61,19 +71,28 @@ fn jump_point_search_is_optimal_on_a_grid_that_keeps_changing() {
     let mut random = Rng::with_seed(1);
     let (mut jps, mut space, mut found) = (Jps::default(), Space::default(), 0);
     for _ in 0..120 {
-        let [width, height] = [(); 2].map(|()| [1, 2, 7, 40, 63, 64, 65, 128, 150][random.usize(..9)]);
+        let [width, height] =
+            [(); 2].map(|()| [1, 2, 7, 40, 63, 64, 65, 128, 150][random.usize(..9)]);
         let walls = [0, 1, 10, 35][random.usize(..4)];
         let mut free = BitGrid::from_fn(width, height, |_| random.u32(..100) >= walls);
         for _ in 0..12 {
             let value = random.bool();
-            disc(any_cell(&mut random, &free), random.i32(0..12)).for_each(|cell| free.set(cell, value));
+            disc(any_cell(&mut random, &free), random.i32(0..12))
+                .for_each(|cell| free.set(cell, value));
             space.update(&free, &mut Work::unlimited());
             let [start, goal] = [(); 2].map(|()| any_cell(&mut random, &free));
             let best = optimum(&free, |_| 0, start, |&cell| cell == goal);
             assert_eq!(space.connects(start, goal), best.is_some());
             jps.begin(space.grid(), [start], goal);
-            let mut slice = || jps.run(space.grid(), |cell| octile_between(cell, goal), &mut Work::new(50));
-            let status = std::iter::repeat_with(&mut slice).find(|&status| status != Status::Paused);
+            let mut slice = || {
+                jps.run(
+                    space.grid(),
+                    |cell| octile_between(cell, goal),
+                    &mut Work::new(50),
+                )
+            };
+            let status =
+                std::iter::repeat_with(&mut slice).find(|&status| status != Status::Paused);
             assert_eq!(status == Some(Status::Found), best.is_some());
             if best.is_some() {
                 let mut path = Vec::new();
@@ -98,7 +117,9 @@ struct Battle {
 impl Battle {
     fn new(random: &mut Rng) -> Self {
         let (width, height) = (192, 160);
-        let mut open = BitGrid::from_fn(width, height, |cell: Walk| cell.x % 66 < 58 && cell.y % 56 < 48);
+        let mut open = BitGrid::from_fn(width, height, |cell: Walk| {
+            cell.x % 66 < 58 && cell.y % 56 < 48
+        });
         for _ in 0..45 {
             disc(any_cell(random, &open), random.i32(6..12)).for_each(|cell| open.set(cell, true));
         }
@@ -133,7 +154,11 @@ impl Battle {
     fn scene(&self) -> Scene<'_, impl Fn(Walk) -> u32> {
         Scene {
             terrain: &self.open,
-            field: Field { open: &self.open, safe: &self.safe, toll: self.toll() },
+            field: Field {
+                open: &self.open,
+                safe: &self.safe,
+                toll: self.toll(),
+            },
             areas: Some(&self.areas),
         }
     }
@@ -145,7 +170,11 @@ impl Battle {
     }
 }
 
-fn for_random_trips(seed: u64, battles: u32, mut check: impl FnMut(&Battle, &mut Planner, Walk, Walk)) {
+fn for_random_trips(
+    seed: u64,
+    battles: u32,
+    mut check: impl FnMut(&Battle, &mut Planner, Walk, Walk),
+) {
     let (mut random, mut planner) = (Rng::with_seed(seed), Planner::new(&Config::default().path));
     for _ in 0..battles {
         let battle = Battle::new(&mut random);
@@ -166,7 +195,9 @@ fn route_is_found_when_one_exists_and_costs_near_the_optimum() {
         let safe_best = optimum(safe, |_| 0, start, is_goal);
         let best = safe_best.or_else(|| optimum(open, battle.toll(), start, is_goal));
         assert_eq!(ending == Ending::Destination, best.is_some());
-        let Some(best) = best.filter(|&best| best > 0) else { return };
+        let Some(best) = best.filter(|&best| best > 0) else {
+            return;
+        };
         let allowed = if safe_best.is_some() { safe } else { open };
         let mut path = planner.path().to_vec();
         let ratio = f64::from(walk(allowed, battle.toll(), &path)) / f64::from(best);
@@ -192,12 +223,17 @@ fn careful_route_takes_the_cheapest_way_out_and_is_then_safe() {
         for kind in [Goal::SafeOnly, Goal::Approach] {
             let ending = battle.plan(planner, (start, goal), kind);
             let cells: Vec<_> = cells_along(planner.path()).collect();
-            let Some(exit) = cells.iter().position(|&cell| safe.get(cell)) else { continue };
+            let Some(exit) = cells.iter().position(|&cell| safe.get(cell)) else {
+                continue;
+            };
             let way_out = optimum(open, battle.toll(), start, |&cell| safe.get(cell));
             assert_eq!(Some(walk(open, battle.toll(), &cells[..=exit])), way_out);
             walk(safe, |_| 0, &cells[exit..]);
             let end = cells[cells.len() - 1];
-            assert_eq!(ending == Ending::Destination, battle.safe.connects(cells[exit], goal));
+            assert_eq!(
+                ending == Ending::Destination,
+                battle.safe.connects(cells[exit], goal)
+            );
             assert_eq!(ending == Ending::Destination, end == goal);
             assert!(end == goal || steps(open, end).any(|cell| !safe.get(cell)));
             escapes += usize::from(exit > 0);
@@ -213,23 +249,42 @@ fn cells_connect_where_a_unit_can_pass_pixel_by_pixel_and_nowhere_else() {
     let mut random = Rng::with_seed(4);
     let (mut passable, mut missed) = (0, 0);
     for round in 0..150 {
-        let mover = [UnitType::Zerg_Zergling, UnitType::Zerg_Hydralisk, UnitType::Zerg_Ultralisk][round % 3];
+        let mover = [
+            UnitType::Zerg_Zergling,
+            UnitType::Zerg_Hydralisk,
+            UnitType::Zerg_Ultralisk,
+        ][round % 3];
         let walkable = BitGrid::from_fn(32, 24, |_| random.u32(..150) > 0);
-        let kinds = [UnitType::Protoss_Zealot, UnitType::Protoss_Pylon, UnitType::Terran_Marine];
+        let kinds = [
+            UnitType::Protoss_Zealot,
+            UnitType::Protoss_Pylon,
+            UnitType::Terran_Marine,
+        ];
         let mut boxes: Vec<PixelBox> = (0..9)
-            .map(|_| rules::bounds(kinds[random.usize(..3)], Pixel::new(random.i32(60..200), random.i32(0..192))))
+            .map(|_| {
+                rules::bounds(
+                    kinds[random.usize(..3)],
+                    Pixel::new(random.i32(60..200), random.i32(0..192)),
+                )
+            })
             .collect();
         let mut clearance = Clearance::on_ground(mover, &walkable, &boxes);
         while boxes.len() > 6 - round % 3 {
             let gone = boxes.swap_remove(0);
             clearance.repaint(gone, &boxes);
         }
-        assert_eq!(clearance.open(), Clearance::on_ground(mover, &walkable, &boxes).open());
+        assert_eq!(
+            clearance.open(),
+            Clearance::on_ground(mover, &walkable, &boxes).open()
+        );
 
         let fits = |&center: &Pixel| {
             let body = rules::bounds(mover, center);
             let overlaps = |other: &PixelBox| {
-                body.left <= other.right && other.left <= body.right && body.top <= other.bottom && other.top <= body.bottom
+                body.left <= other.right
+                    && other.left <= body.right
+                    && body.top <= other.bottom
+                    && other.top <= body.bottom
             };
             let mut cells = (body.top >> 3..=body.bottom >> 3)
                 .flat_map(|y| (body.left >> 3..=body.right >> 3).map(move |x| Walk::new(x, y)));
@@ -238,15 +293,22 @@ fn cells_connect_where_a_unit_can_pass_pixel_by_pixel_and_nowhere_else() {
         let space = Space::new(clearance.open());
         let start = any_free_cell(&mut random, space.cells());
         let neighbours = |pixel: &Pixel| {
-            [(1, 0), (0, 1), (-1, 0), (0, -1)].map(|(dx, dy)| pixel.offset(dx, dy)).into_iter().filter(fits)
+            [(1, 0), (0, 1), (-1, 0), (0, -1)]
+                .map(|(dx, dy)| pixel.offset(dx, dy))
+                .into_iter()
+                .filter(fits)
         };
         let mut reached = BitGrid::<1>::new(256, 192);
-        bfs_reach(clearance.standing_point(start, &boxes), neighbours).for_each(|pixel| reached.set(pixel, true));
+        bfs_reach(clearance.standing_point(start, &boxes), neighbours)
+            .for_each(|pixel| reached.set(pixel, true));
         let mut unconnected = 0;
         for cell in space.cells().ones() {
             let point = clearance.standing_point(cell, &boxes);
             assert!(fits(&point) && point.walk() == cell);
-            assert!(reached.get(point) || !space.connects(start, cell), "a leak in round {round}");
+            assert!(
+                reached.get(point) || !space.connects(start, cell),
+                "a leak in round {round}"
+            );
             unconnected += usize::from(reached.get(point) && !space.connects(start, cell));
             passable += usize::from(reached.get(point));
         }
