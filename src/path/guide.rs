@@ -1,7 +1,8 @@
 //! The upper level of a route: which areas to go through.
 
-use bwem_rs::{AreaId, Chokepoint, Map};
+use bwem_rs::{AreaId, Map};
 
+use super::doors::{Door, Doors};
 use super::search::{Frontier, Node, ROOT, STRAIGHT, octile, octile_between};
 use crate::budget::Work;
 use crate::grid::{BitGrid, Walk};
@@ -10,25 +11,25 @@ use crate::grid::{BitGrid, Walk};
 /// That shortens the search far more than it lengthens the route.
 const HASTE: u32 = 16;
 
-/// The part of a chokepoint that is free.
-#[derive(Clone, Copy, Debug)]
+/// The part of a door that is free.
+#[derive(Clone, Copy, Debug, Default)]
 struct Gate {
     /// The corners of its bounding box.
     first: Walk,
     last: Walk,
-    /// The cost from the chokepoint's centre to its furthest cell.
+    /// The cost from its chokepoint's centre, if it has one, to its furthest cell.
     radius: u32,
 }
 
 impl Gate {
-    fn of(chokepoint: &Chokepoint, free: &BitGrid<8>) -> Option<Self> {
-        let cells = chokepoint.cells().iter().map(|&cell| Walk::from(cell));
-        cells
+    fn of(door: &Door, map: &Map, free: &BitGrid<8>) -> Option<Self> {
+        let center = door.chokepoint.map(|id| map[id].center().into());
+        door.cells.iter().copied()
             .filter(|&cell| free.get(cell))
             .map(|cell| Self {
                 first: cell,
                 last: cell,
-                radius: octile_between(cell, chokepoint.center().into()),
+                radius: center.map_or(0, |center| octile_between(cell, center)),
             })
             .reduce(|one, other| Self {
                 first: Walk::new(
@@ -50,7 +51,7 @@ impl Gate {
     }
 }
 
-/// The cost to a goal from each chokepoint, going only through chokepoints that have a free cell.
+/// The cost to a goal from each door, going only through doors that have a free cell.
 ///
 /// Jump point search takes these costs as its estimates. So it heads for the right chokepoint,
 /// keeps out of dead ends, and goes round by other areas when fire closes the short way, yet is
@@ -58,9 +59,9 @@ impl Gate {
 #[derive(Clone, Debug, Default)]
 pub struct Guide {
     goal: Walk,
-    /// By chokepoint.
+    /// By door.
     gates: Vec<Option<Gate>>,
-    frontier: Frontier<()>,
+    frontier: Frontier<Gate>,
     /// The gates that lead to the goal, with the cost from there, area by area.
     exits: Vec<(Gate, u32)>,
     /// Where each area's exits start, and then their number.
@@ -68,59 +69,55 @@ pub struct Guide {
 }
 
 impl Guide {
-    pub fn plan(&mut self, map: &Map, free: &BitGrid<8>, goal: Walk, work: &mut Work) {
+    pub fn plan(&mut self, (map, doors): (&Map, &Doors), free: &BitGrid<8>, goal: Walk, work: &mut Work) {
         self.goal = goal;
         self.gates.clear();
-        let chokepoints = map.chokepoints().iter();
-        self.gates
-            .extend(chokepoints.map(|chokepoint| Gate::of(chokepoint, free)));
-        work.spend(self.gates.len() as u32 * 25);
+        self.gates.extend(doors.all.iter().map(|door| Gate::of(door, map, free)));
+        work.spend(self.gates.len() as u32 * 20);
         let goal_area = map.nearest_area(goal.into());
-        self.find_costs(map, goal_area);
+        self.find_costs(map, doors, goal_area);
         self.exits.clear();
         self.first_exits.clear();
         self.first_exits.push(0);
-        for area in map.areas() {
+        for (area, doors) in map.areas().iter().zip(&doors.by_area) {
             if Some(area.id()) != goal_area {
-                self.exits
-                    .extend(area.chokepoints().iter().filter_map(|id| {
-                        let cost = self.frontier.least_cost(id.index() as u32);
-                        self.gates[id.index()].zip((cost != u32::MAX).then_some(cost))
-                    }));
+                self.exits.extend(doors.iter().filter_map(|&door| {
+                    let cost = self.frontier.least_cost(door as u32);
+                    self.gates[door].zip((cost != u32::MAX).then_some(cost))
+                }));
             }
             self.first_exits.push(self.exits.len());
         }
     }
 
     /// Dijkstra's search from the goal. Each link counts the least it could cost.
-    fn find_costs(&mut self, map: &Map, goal_area: Option<AreaId>) {
+    fn find_costs(&mut self, map: &Map, doors: &Doors, goal_area: Option<AreaId>) {
         self.frontier.reset(self.gates.len());
-        let node = |slot: usize, cost| Node {
-            slot: slot as u32,
+        let node = |door: usize, cost, gate| Node {
+            slot: door as u32,
             cost,
             parent: ROOT,
-            place: (),
+            place: gate,
         };
-        for id in goal_area.iter().flat_map(|&area| map[area].chokepoints()) {
-            if let Some(gate) = self.gates[id.index()] {
-                self.frontier
-                    .offer(node(id.index(), gate.gap(self.goal, self.goal)), || 0);
-            }
+        let gates_of = |area: AreaId| {
+            let doors = doors.by_area[area.index()].iter();
+            doors.filter_map(|&door| Some((door, self.gates[door]?)))
+        };
+        for (door, gate) in goal_area.into_iter().flat_map(gates_of) {
+            self.frontier.offer(node(door, gate.gap(self.goal, self.goal), gate), || 0);
         }
-        while let Some((_, reached)) = self.frontier.pop() {
-            let from = &map.chokepoints()[reached.slot as usize];
-            for area in from.areas() {
-                for &to in map[area].chokepoints() {
-                    let Some((one, other)) =
-                        self.gates[from.id().index()].zip(self.gates[to.index()])
-                    else {
+        while let Some((_, Node { slot, cost, place: near, .. })) = self.frontier.pop() {
+            let from = &doors.all[slot as usize];
+            for area in from.areas {
+                for (to, far) in gates_of(area) {
+                    if self.frontier.least_cost(to as u32) <= cost {
                         continue;
-                    };
-                    let pixels = map.chokepoint_distance(area, from.id(), to).unwrap_or(0);
-                    let walked = (pixels / 8 * STRAIGHT).saturating_sub(one.radius + other.radius);
-                    let link = walked.max(one.gap(other.first, other.last));
-                    self.frontier
-                        .offer(node(to.index(), reached.cost + link), || 0);
+                    }
+                    let chokepoints = from.chokepoint.zip(doors.all[to].chokepoint);
+                    let pixels = chokepoints.and_then(|(from, to)| map.chokepoint_distance(area, from, to));
+                    let walked = (pixels.unwrap_or(0) / 8 * STRAIGHT).saturating_sub(near.radius + far.radius);
+                    let link = walked.max(near.gap(far.first, far.last));
+                    self.frontier.offer(node(to, cost + link, far), || 0);
                 }
             }
         }

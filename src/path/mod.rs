@@ -5,6 +5,7 @@
 //! *searches* and steers them with a *guide* over the map's areas.
 
 mod clearance;
+mod doors;
 mod fire;
 mod guide;
 mod movers;
@@ -17,6 +18,7 @@ pub mod search;
 mod snap;
 
 pub use clearance::Clearance;
+pub use doors::Doors;
 pub use fire::Fire;
 pub use navigator::Navigator;
 pub use obstacles::Obstacle;

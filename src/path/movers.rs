@@ -2,11 +2,12 @@
 
 use std::cell::OnceCell;
 
+use bwem_rs::Map;
 use rsbwapi::UnitType;
 
 use super::obstacles::Obstacles;
 use super::search::Space;
-use super::{Clearance, Fire};
+use super::{Clearance, Doors, Fire};
 use crate::budget::Work;
 use crate::config::PathConfig;
 use crate::grid::BitGrid;
@@ -34,6 +35,7 @@ struct Snapshot {
 struct Mover {
     kind: UnitType,
     clearance: Clearance,
+    doors: OnceCell<Doors>,
     snapshot: Snapshot,
 }
 
@@ -95,13 +97,23 @@ impl Movers {
             Box::new(Mover {
                 kind,
                 clearance,
-                snapshot: Snapshot::default(),
+                doors: OnceCell::new(),
+snapshot: Snapshot::default(),
             })
         })
     }
 
     pub fn clearance(&self, kind: UnitType) -> &Clearance {
         &self.get(kind).clearance
+    }
+
+    /// `None` for a flyer.
+    pub fn doors(&self, kind: UnitType, map: &Map, work: &mut Work) -> Option<&Doors> {
+        let mover = (!kind.is_flyer()).then(|| self.get(kind))?;
+        Some(mover.doors.get_or_init(|| {
+            work.spend(self.walkable.words().len() as u32 * 20);
+            Doors::new(map, mover.clearance.terrain())
+        }))
     }
 
     /// A mover that is likely to be needed and has had no snapshot yet.

@@ -141,7 +141,7 @@ impl Navigator {
                 .filter(|request| request.due.is_some());
             let next = waiting.min_by_key(|request| request.due.map(|due| due.deadline));
             if is_new && next.is_none() {
-                self.warm_up(threat, work);
+                self.warm_up(world, threat, work);
                 return Progress::Done;
             }
             if work.is_spent() {
@@ -163,7 +163,7 @@ impl Navigator {
     }
 
     /// Spreads the making of grids over idle frames. Frame 0 has the terrain analysis to pay for.
-    fn warm_up(&mut self, threat: &ThreatMap, work: &mut Work) {
+    fn warm_up(&mut self, world: &World, threat: &ThreatMap, work: &mut Work) {
         if self.now.0 > 0
             && work.spent() == 0
             && let Some(mover) = self.movers.unprepared()
@@ -171,6 +171,7 @@ impl Navigator {
             let query = Query::new(mover, Pixel::default(), Pixel::default());
             self.movers
                 .take_snapshot(mover, avoided(threat, &query, &self.config), work);
+            self.movers.doors(mover, &world.terrain, work);
             self.planner.warm_up(self.movers.snapshot(mover).0);
         }
     }
@@ -184,10 +185,11 @@ impl Navigator {
         let (open, safe) = self.movers.snapshot(query.mover);
         let (fire, upgrades) = (Fire::new(threat, &query), &world.holdings.upgrades);
         let toll = fire.toll(self.config.detour_pixels, upgrades);
+        let doors = self.movers.doors(query.mover, &world.terrain, work);
         let scene = Scene {
             terrain: clearance.terrain(),
             field: Field { open, safe, toll },
-            areas: (!query.mover.is_flyer()).then_some(&world.terrain),
+            areas: doors.map(|doors| (&world.terrain, doors)),
         };
         if is_new {
             let ends = (query.from.walk(), query.to.walk());

@@ -2,6 +2,7 @@
 
 use bwem_rs::Map;
 
+use super::doors::Doors;
 use super::guide::Guide;
 use super::search::{
     Field, Jps, LeastCost, Space, Status, Wave, Weighted, cells_along, octile_between,
@@ -17,7 +18,7 @@ pub struct Scene<'a, T> {
     pub terrain: &'a Space,
     pub field: Field<'a, T>,
     /// `None` in the air.
-    pub areas: Option<&'a Map>,
+    pub areas: Option<(&'a Map, &'a Doors)>,
 }
 
 /// How a path ends.
@@ -231,7 +232,7 @@ impl Planner {
             Stage::Finished => return Status::Found,
         };
         match scene.areas {
-            Some(areas) => {
+            Some((areas, _)) => {
                 self.jps
                     .run(space.grid(), |cell| self.guide.remaining(areas, cell), work)
             }
@@ -298,7 +299,7 @@ impl Planner {
         let area = |cell: Walk| {
             scene
                 .areas
-                .and_then(|areas| areas.nearest_area(cell.into()))
+                .and_then(|(areas, _)| areas.nearest_area(cell.into()))
         };
         if area(stop) == area(self.ends.1) {
             Stretch::AfterLastChokepoint

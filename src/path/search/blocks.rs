@@ -116,6 +116,11 @@ impl BlockSearch {
         Status::Paused
     }
 
+    /// How many patches the search has come across.
+    pub fn breadth(&self) -> usize {
+        self.patches.len()
+    }
+
     /// Replaces `path` with the patches along the way that was found, start first.
     pub fn write_path(&self, path: &mut Vec<Patch>) {
         path.clear();

@@ -12,6 +12,10 @@ const LEAD_IN: usize = 2;
 /// How far the search within a stretch may stray from the rough path, in blocks.
 const STRAY: i32 = 2;
 
+/// A rough path errs by a few cells of fire, which is much of a short route. When it was found among
+/// this few patches, a search of every cell is affordable and takes its place.
+const SMALL_SEARCH: usize = 200;
+
 #[derive(Clone, Copy, Debug, Default)]
 enum Stage {
     #[default]
@@ -72,6 +76,12 @@ impl LeastCost {
             let reached = match self.stage {
                 Stage::Rough => {
                     self.blocks.write_path(&mut self.rough);
+                    if self.blocks.breadth() <= SMALL_SEARCH {
+                        self.corridor.words_mut().fill(u64::MAX);
+                        weighted.begin(field.open, self.path[0], Some(self.goal));
+                        self.stage = Stage::ThreatenedLeg(self.rough.len() - 1);
+                        continue;
+                    }
                     0
                 }
                 Stage::SafeLeg(end) => {

@@ -10,7 +10,7 @@ use skitter::path::planner::{Ending, Planner, Scene};
 use skitter::path::search::{
     Field, Jps, Space, Status, TOLL_SCALE, cells_along, is_clear, octile_between, smooth,
 };
-use skitter::path::{Clearance, Goal};
+use skitter::path::{Clearance, Doors, Goal};
 use skitter::world::{MapData, rules};
 
 fn steps(free: &BitGrid<8>, from: Walk) -> impl Iterator<Item = Walk> {
@@ -109,6 +109,7 @@ fn jump_point_search_is_optimal_on_a_grid_that_keeps_changing() {
 /// Rooms with doors, rocks, and discs of fire.
 struct Battle {
     areas: bwem_rs::Map,
+    doors: Doors,
     open: Space,
     safe: Space,
     tolls: Grid<u32, 8>,
@@ -139,9 +140,10 @@ impl Battle {
             buildable: BitGrid::new(width / 4, height / 4),
             ..MapData::open_field(width / 4, height / 4)
         };
-        Self {
-            areas: bwem_rs::Map::new(&(&map).into()).unwrap(),
-            open: Space::new(&open),
+let areas = bwem_rs::Map::new(&(&map).into()).unwrap();
+let open = Space::new(&open);
+Self { doors: Doors::new(&areas, &open), areas,
+            open,
             safe: Space::new(&safe),
             tolls,
         }
@@ -159,7 +161,7 @@ impl Battle {
                 safe: &self.safe,
                 toll: self.toll(),
             },
-            areas: Some(&self.areas),
+            areas: Some((&self.areas, &self.doors)),
         }
     }
 
