@@ -38,7 +38,8 @@ impl Doors {
             })
             .collect();
         for (cell, areas) in borders(map, terrain) {
-            let is_near = |other: Walk| (other.x - cell.x).abs().max((other.y - cell.y).abs()) <= SPREAD;
+            let is_near =
+                |other: Walk| (other.x - cell.x).abs().max((other.y - cell.y).abs()) <= SPREAD;
             let takes_it = |door: &&mut Door| {
                 door.areas == areas
                     && match door.chokepoint {
@@ -49,7 +50,11 @@ impl Doors {
             if let Some(door) = all.iter_mut().find(takes_it) {
                 door.cells.push(cell);
             } else if terrain.reach(cell) >= MIN_GROUND {
-                all.push(Door { areas, chokepoint: None, cells: vec![cell] });
+                all.push(Door {
+                    areas,
+                    chokepoint: None,
+                    cells: vec![cell],
+                });
             }
         }
         let mut by_area = vec![Vec::new(); map.areas().len()];
@@ -69,7 +74,9 @@ fn borders(map: &Map, terrain: &Space) -> Vec<(Walk, [AreaId; 2])> {
     let mut latest: Vec<Option<(i32, AreaId)>> = vec![None; free.width() as usize + 1];
     let mut borders = Vec::new();
     for cell in free.ones() {
-        let Some(area) = map.nearest_area(cell.into()) else { break };
+        let Some(area) = map.nearest_area(cell.into()) else {
+            break;
+        };
         let column = cell.x as usize + 1;
         for (neighbour, row) in [(latest[column - 1], cell.y), (latest[column], cell.y - 1)] {
             if let Some((_, other)) = neighbour.filter(|&(y, other)| y == row && other != area) {

@@ -24,7 +24,9 @@ struct Gate {
 impl Gate {
     fn of(door: &Door, map: &Map, free: &BitGrid<8>) -> Option<Self> {
         let center = door.chokepoint.map(|id| map[id].center().into());
-        door.cells.iter().copied()
+        door.cells
+            .iter()
+            .copied()
             .filter(|&cell| free.get(cell))
             .map(|cell| Self {
                 first: cell,
@@ -69,10 +71,17 @@ pub struct Guide {
 }
 
 impl Guide {
-    pub fn plan(&mut self, (map, doors): (&Map, &Doors), free: &BitGrid<8>, goal: Walk, work: &mut Work) {
+    pub fn plan(
+        &mut self,
+        (map, doors): (&Map, &Doors),
+        free: &BitGrid<8>,
+        goal: Walk,
+        work: &mut Work,
+    ) {
         self.goal = goal;
         self.gates.clear();
-        self.gates.extend(doors.all.iter().map(|door| Gate::of(door, map, free)));
+        self.gates
+            .extend(doors.all.iter().map(|door| Gate::of(door, map, free)));
         work.spend(self.gates.len() as u32 * 20);
         let goal_area = map.nearest_area(goal.into());
         self.find_costs(map, doors, goal_area);
@@ -104,9 +113,19 @@ impl Guide {
             doors.filter_map(|&door| Some((door, self.gates[door]?)))
         };
         for (door, gate) in goal_area.into_iter().flat_map(gates_of) {
-            self.frontier.offer(node(door, gate.gap(self.goal, self.goal), gate), || 0);
+            self.frontier
+                .offer(node(door, gate.gap(self.goal, self.goal), gate), || 0);
         }
-        while let Some((_, Node { slot, cost, place: near, .. })) = self.frontier.pop() {
+        while let Some((
+            _,
+            Node {
+                slot,
+                cost,
+                place: near,
+                ..
+            },
+        )) = self.frontier.pop()
+        {
             let from = &doors.all[slot as usize];
             for area in from.areas {
                 for (to, far) in gates_of(area) {
@@ -114,8 +133,10 @@ impl Guide {
                         continue;
                     }
                     let chokepoints = from.chokepoint.zip(doors.all[to].chokepoint);
-                    let pixels = chokepoints.and_then(|(from, to)| map.chokepoint_distance(area, from, to));
-                    let walked = (pixels.unwrap_or(0) / 8 * STRAIGHT).saturating_sub(near.radius + far.radius);
+                    let pixels =
+                        chokepoints.and_then(|(from, to)| map.chokepoint_distance(area, from, to));
+                    let walked = (pixels.unwrap_or(0) / 8 * STRAIGHT)
+                        .saturating_sub(near.radius + far.radius);
                     let link = walked.max(near.gap(far.first, far.last));
                     self.frontier.offer(node(to, cost + link, far), || 0);
                 }

@@ -45,8 +45,8 @@ pub struct Movers {
     obstacles: Obstacles,
     /// Counts the frames in which obstacles came or went.
     revision: u32,
-    /// By unit type. Each is made when first needed, and then kept up to date.
-    movers: Vec<OnceCell<Box<Mover>>>,
+    /// Each is made when first needed, and then kept up to date.
+    by_kind: Vec<OnceCell<Box<Mover>>>,
     scratch: BitGrid<8>,
 }
 
@@ -62,7 +62,7 @@ impl Movers {
             walkable: world.map().walkable.clone(),
             obstacles,
             revision: 0,
-            movers: (0..=UnitType::MAX as usize)
+            by_kind: (0..=UnitType::MAX as usize)
                 .map(|_| OnceCell::new())
                 .collect(),
             scratch: BitGrid::default(),
@@ -79,7 +79,7 @@ impl Movers {
             return;
         }
         self.revision += 1;
-        let made = self.movers.iter_mut().filter_map(OnceCell::get_mut);
+        let made = self.by_kind.iter_mut().filter_map(OnceCell::get_mut);
         for mover in made.filter(|mover| !mover.kind.is_flyer()) {
             for &changed in self.obstacles.changes() {
                 mover.clearance.repaint(changed, self.obstacles.boxes());
@@ -88,7 +88,7 @@ impl Movers {
     }
 
     fn get(&self, kind: UnitType) -> &Mover {
-        self.movers[index(kind)].get_or_init(|| {
+        self.by_kind[index(kind)].get_or_init(|| {
             let clearance = if kind.is_flyer() {
                 Clearance::in_air(self.walkable.width(), self.walkable.height())
             } else {
@@ -98,7 +98,7 @@ impl Movers {
                 kind,
                 clearance,
                 doors: OnceCell::new(),
-snapshot: Snapshot::default(),
+                snapshot: Snapshot::default(),
             })
         })
     }
@@ -119,20 +119,20 @@ snapshot: Snapshot::default(),
     /// A mover that is likely to be needed and has had no snapshot yet.
     pub fn unprepared(&self) -> Option<UnitType> {
         USUAL.into_iter().find(|&kind| {
-            let mover = self.movers[index(kind)].get();
+            let mover = self.by_kind[index(kind)].get();
             mover.is_none_or(|mover| mover.snapshot.open_from.is_none())
         })
     }
 
     /// Copies the present open cells, and those that are safe from `fire`.
     pub fn take_snapshot(&mut self, kind: UnitType, fire: Option<Fire>, work: &mut Work) {
-        if self.movers[index(kind)].get().is_none() {
+        if self.by_kind[index(kind)].get().is_none() {
             work.spend(
                 (self.walkable.words().len() * 10 + self.obstacles.boxes().len() * 400) as u32,
             );
             self.get(kind);
         }
-        let mover = self.movers[index(kind)]
+        let mover = self.by_kind[index(kind)]
             .get_mut()
             .expect("it was just made");
         let (open, snapshot) = (mover.clearance.open(), &mut mover.snapshot);

@@ -53,13 +53,18 @@ struct Group {
 
 impl Group {
     fn new(owner: PlayerId, kinds: &[(UnitType, usize)]) -> Self {
-        let members = kinds.iter().flat_map(|&(kind, count)| vec![(kind, None); count]);
-        Self { owner, members: members.collect() }
+        let members = kinds
+            .iter()
+            .flat_map(|&(kind, count)| vec![(kind, None); count]);
+        Self {
+            owner,
+            members: members.collect(),
+        }
     }
 
     fn muster(&mut self, world: &mut World, at: Position) {
         for (kind, id) in &mut self.members {
-            if id.is_none_or(|id| !world.unit(id).alive) {
+            if id.is_none_or(|id| !world.unit(id).is_alive()) {
                 *id = world.spawn_near(self.owner, *kind, at);
             }
         }
@@ -81,12 +86,24 @@ struct War {
 impl War {
     fn new(map: &MapData, home: Position) -> anyhow::Result<Self> {
         let terrain = bwem_rs::Map::new(&map.into())?;
-        let centers = terrain.bases().iter().map(|base| Pixel::from(base.center()));
+        let centers = terrain
+            .bases()
+            .iter()
+            .map(|base| Pixel::from(base.center()));
         let mut bases: Vec<_> = centers.map(|at| Position::new(at.x, at.y)).collect();
         bases.sort_by_key(|base| base.get_approx_distance(home));
         let overlord = [(UnitType::Zerg_Overlord, 1)];
-        let group = |_| [Group::new(BOT, &PACK), Group::new(ENEMY, &COMPANY), Group::new(BOT, &overlord)];
-        Ok(Self { bases, groups: (0..GROUPS).map(group).collect() })
+        let group = |_| {
+            [
+                Group::new(BOT, &PACK),
+                Group::new(ENEMY, &COMPANY),
+                Group::new(BOT, &overlord),
+            ]
+        };
+        Ok(Self {
+            bases,
+            groups: (0..GROUPS).map(group).collect(),
+        })
     }
 
     fn step(&mut self, world: &mut World) {
@@ -99,7 +116,11 @@ impl War {
             company.muster(world, base(march));
             overlord.muster(world, base(march));
             for id in company.ids() {
-                let is_away = world.unit(id).position().get_approx_distance(base(march + 1)) > 256;
+                let is_away = world
+                    .unit(id)
+                    .position()
+                    .get_approx_distance(base(march + 1))
+                    > 256;
                 if is_away && world.unit(id).task() == Task::Idle {
                     world.issue(id, Command::AttackMove(base(march + 1)));
                 }
@@ -108,8 +129,13 @@ impl War {
                 world.teleport(overlord, world.unit(leader).position());
             }
         }
-        let lasting = world.units().filter(|(_, unit)| unit.kind().is_building() || unit.kind().is_flyer());
-        for (id, kind) in lasting.map(|(id, unit)| (id, unit.kind())).collect::<Vec<_>>() {
+        let lasting = world
+            .units()
+            .filter(|(_, unit)| unit.kind().is_building() || unit.kind().is_flyer());
+        for (id, kind) in lasting
+            .map(|(id, unit)| (id, unit.kind()))
+            .collect::<Vec<_>>()
+        {
             world.unit_mut(id).hit_points = kind.max_hit_points() * POINT;
         }
     }
@@ -121,33 +147,61 @@ pub fn run(invocation: &Invocation) -> anyhow::Result<Report> {
     let starts = [map.starts[0], map.starts[map.starts.len() / 2]];
     let mut war = War::new(&maps::load(name)?, starts[0].center())?;
     let players = [Race::Zerg, Race::Terran].into_iter().zip(starts);
-    let mut game = Game::melee(map, players.map(|(race, start)| Player::new("Arena", race, start)).collect(), 0);
+    let mut game = Game::melee(
+        map,
+        players
+            .map(|(race, start)| Player::new("Arena", race, start))
+            .collect(),
+        0,
+    );
     game.max_frames = FRAMES;
 
     let folder = tempfile::tempdir()?;
     let mut overrides = vec![format!("army.max_squad_size={}", PACK[0].1)];
-    overrides.extend(invocation.overrides.iter().cloned().chain(["record.enabled=true".into()]));
+    overrides.extend(
+        invocation
+            .overrides
+            .iter()
+            .cloned()
+            .chain(["record.enabled=true".into()]),
+    );
     let mut server = Server::open()?;
-    let mut process = BotProcess::start(&std::env::current_exe()?, folder.path(), server.id(), &overrides)?;
+    let mut process = BotProcess::start(
+        &std::env::current_exe()?,
+        folder.path(),
+        server.id(),
+        &overrides,
+    )?;
     server.accept(|| process.is_running())?;
     server.play(&mut game, |game| war.step(&mut game.world))?;
     drop(server);
     let summary = process.finish()?;
 
-    let record = folder.path().join(summary.record.context("the bot wrote no record")?);
+    let record = folder
+        .path()
+        .join(summary.record.context("the bot wrote no record")?);
     let (record, config) = rerun::open(&record, invocation)?;
     let mut bot = Bot::new(record.setup.clone(), config);
     let (mut steps, mut turns, mut squads, mut enemies) = (Vec::new(), Vec::new(), 0, 0);
     let mut playback = record.play();
     while let Some(moment) = playback.advance() {
         let began = ThreadTime::now();
-        bot.step(&moment.observation, &mut Backstop::recorded(moment.backstop_fired_at));
+        bot.step(
+            &moment.observation,
+            &mut Backstop::recorded(moment.backstop_fired_at),
+        );
         steps.push(began.elapsed().as_micros() as u32);
         turns.push(moment.micros);
-        squads += bot.squads().filter(|squad| squad.role != Role::Scout).count();
+        squads += bot
+            .squads()
+            .filter(|squad| squad.role != Role::Scout)
+            .count();
         enemies += bot.world().enemies.visible().count();
     }
-    let (bot_ms, unrecorded) = (FrameTimes::from_micros(&steps), FrameTimes::from_micros(&turns));
+    let (bot_ms, unrecorded) = (
+        FrameTimes::from_micros(&steps),
+        FrameTimes::from_micros(&turns),
+    );
     let results = Results {
         frame_ms: summary.frame_ms,
         bot_ms,
@@ -162,7 +216,12 @@ pub fn run(invocation: &Invocation) -> anyhow::Result<Report> {
 
 impl Results {
     fn describe(&self) -> String {
-        let line = |times: FrameTimes| format!("mean {:.2} ms, p99 {:.2} ms, max {:.2} ms", times.mean, times.p99, times.max);
+        let line = |times: FrameTimes| {
+            format!(
+                "mean {:.2} ms, p99 {:.2} ms, max {:.2} ms",
+                times.mean, times.p99, times.max
+            )
+        };
         format!(
             "{FRAMES} frames with {:.1} squads and {:.0} enemies in sight, on average; {} panics\n\
              the bot:     {}\n\

@@ -2,6 +2,7 @@
 
 mod arena;
 mod astar;
+mod frame;
 mod paths;
 mod record;
 mod routes;
@@ -21,6 +22,8 @@ pub struct Args {
 enum Subject {
     /// The practice engine alone, with no bot
     Arena(arena::Args),
+    /// The bot's frame in the arena, with 200 zerglings against 400 enemies
+    Frame,
     /// Jump point search on Moving AI problems
     Paths(paths::Args),
     /// Safe and least-damage routes between bases, among seeded clusters of threat
@@ -34,6 +37,7 @@ enum Subject {
 pub fn run(args: &Args, invocation: &Invocation) -> anyhow::Result<Report> {
     match &args.subject {
         Subject::Arena(args) => arena::run(args),
+        Subject::Frame => frame::run(invocation),
         Subject::Paths(args) => paths::run(args),
         Subject::Routes(args) => routes::run(args, invocation),
         Subject::Threat(args) => threat::run(args, invocation),

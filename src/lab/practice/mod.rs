@@ -12,7 +12,7 @@ use skitter_arena::Server;
 
 use super::{Failed, maps, review};
 use crate::invocation::{BadInput, Invocation, Report};
-use bot_process::BotProcess;
+pub(super) use bot_process::BotProcess;
 use results::Results;
 
 #[derive(Debug, clap::Args)]

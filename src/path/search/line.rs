@@ -26,7 +26,7 @@ fn touched_rows(from: Walk, to: Walk) -> impl Iterator<Item = (i32, i32, i32)> {
     let (per_row, extra) = (2 * run / whole, 2 * run % whole);
     let (mut columns, mut remainder) = ((run + rise) / whole, (run + rise) % whole);
     let mut entered = 0;
-    (0..rise + 1).map(move |row| {
+    (0..=rise).map(move |row| {
         let (near, far) = (entered, columns.min(run));
         entered = columns - i32::from(remainder == 0);
         let carries = i32::from(remainder + extra >= whole);

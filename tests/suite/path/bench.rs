@@ -72,7 +72,7 @@ fn bad_file_is_named_with_its_line() {
         ),
         (
             good.into(),
-            GRID.replace('3', "9000").replace('5', "9000"),
+            GRID.replace(['3', '5'], "9000"),
             "more than 4194304 cells",
         ),
     ] {

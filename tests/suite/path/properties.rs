@@ -140,9 +140,11 @@ impl Battle {
             buildable: BitGrid::new(width / 4, height / 4),
             ..MapData::open_field(width / 4, height / 4)
         };
-let areas = bwem_rs::Map::new(&(&map).into()).unwrap();
-let open = Space::new(&open);
-Self { doors: Doors::new(&areas, &open), areas,
+        let areas = bwem_rs::Map::new(&(&map).into()).unwrap();
+        let open = Space::new(&open);
+        Self {
+            doors: Doors::new(&areas, &open),
+            areas,
             open,
             safe: Space::new(&safe),
             tolls,

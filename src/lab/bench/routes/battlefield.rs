@@ -4,7 +4,7 @@ use fastrand::Rng;
 use rsbwapi::UnitType;
 
 use crate::config::Config;
-use crate::grid::{BitGrid, Pixel};
+use crate::grid::{BitGrid, Pixel, Walk};
 use crate::path::Navigator;
 use crate::threat::{Sources, ThreatMap};
 use crate::world::{Layer, MapData, Observation, Setup, Side, Unit, UnitId, World};
@@ -36,7 +36,7 @@ impl Battlefield {
             visible: BitGrid::new(map.width(), map.height()),
             ..Observation::default()
         };
-        let ground = map.walkable.ones().map(|cell| cell.center()).collect();
+        let ground = map.walkable.ones().map(Walk::center).collect();
         let world = World::new(Setup {
             map,
             ..Setup::default()
