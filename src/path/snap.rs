@@ -30,21 +30,11 @@ fn open_around(space: &Space, center: Walk) -> impl Iterator<Item = (u32, Walk)>
 
 /// The cell itself if it is open, and otherwise an open one that it touches.
 pub fn adjacent(open: &BitGrid<8>, cell: Walk) -> Option<Walk> {
-    let around = [
-        (0, 0),
-        (1, 0),
-        (0, 1),
-        (-1, 0),
-        (0, -1),
-        (1, 1),
-        (-1, 1),
-        (-1, -1),
-        (1, -1),
-    ];
+    let around = (0..9).map(|index| Walk::new(index % 3 - 1, index / 3 - 1));
     around
-        .into_iter()
-        .map(|(dx, dy)| cell.offset(dx, dy))
-        .find(|&cell| open.get(cell))
+        .filter(|&step| open.get(cell + step))
+        .min_by_key(|step| octile(step.x, step.y))
+        .map(|step| cell + step)
 }
 
 /// The cell itself if it is open, and otherwise the nearest that is.
