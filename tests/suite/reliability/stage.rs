@@ -73,7 +73,8 @@ pub fn melee(map: Map, races: &[Race], frames: i32) -> Game {
     let players = (races.iter().zip(&map.starts).enumerate()).map(|(index, (&race, &start))| {
         Player::new(if index == BOT { "Skitter" } else { RIVAL }, race, start)
     });
-    let mut game = Game::melee(map.clone(), players.collect(), 0);
+    let players = players.collect();
+    let mut game = Game::melee(map, players, 0);
     game.max_frames = frames;
     game
 }
