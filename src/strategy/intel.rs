@@ -40,13 +40,12 @@ pub(super) struct Intel {
 
 impl Intel {
     pub(super) fn update(&mut self, world: &World, decisions: &mut Vec<Decision>) {
-        let front = world.front_base().center;
-        let is_near = |unit: &Unit, reach| {
-            world
-                .ground_distance(unit.position, front)
-                .is_some_and(|walk| walk < reach)
-        };
         self.race = world.enemies.race();
+        self.weigh_armies(world);
+        self.read_signs(world, decisions);
+    }
+
+    fn weigh_armies(&mut self, world: &World) {
         (self.ground_army, self.air_army) = (0, 0);
         (self.approaching, self.mech, self.infantry) = (0, 0, 0);
         for enemy in world
@@ -71,7 +70,7 @@ impl Intel {
                     0
                 };
                 let is_fresh = world.frame - enemy.last_seen < 480;
-                self.approaching += if is_fresh && is_near(&enemy.unit, APPROACH) {
+                self.approaching += if is_fresh && is_near(&enemy.unit, APPROACH, world) {
                     value
                 } else {
                     0
@@ -98,7 +97,9 @@ impl Intel {
                     }
             })
             .sum();
+    }
 
+    fn read_signs(&mut self, world: &World, decisions: &mut Vec<Decision>) {
         let has_cannon = world
             .enemies
             .all()
@@ -132,9 +133,11 @@ impl Intel {
                 && match unit.kind {
                     UnitType::Zerg_Spawning_Pool => enemy.ready_at.0 < EARLY_POOL,
                     UnitType::Zerg_Zergling => world.frame.0 < 3050,
-                    kind if kind.is_building() => !kind.is_refinery() && is_near(unit, 1200),
+                    kind if kind.is_building() => !kind.is_refinery() && is_near(unit, 1200, world),
                     kind => {
-                        rules::is_soldier(kind) && world.frame.0 < 3300 && is_near(unit, APPROACH)
+                        rules::is_soldier(kind)
+                            && world.frame.0 < 3300
+                            && is_near(unit, APPROACH, world)
                     }
                 }
         });
@@ -149,8 +152,9 @@ impl Intel {
             .enemies
             .located()
             .filter(|enemy| enemy.unit.kind.is_building());
-        let reachable = buildings
-            .any(|enemy| enemy.unit.layer() == Layer::Ground && is_near(&enemy.unit, i32::MAX));
+        let reachable = buildings.any(|enemy| {
+            enemy.unit.layer() == Layer::Ground && is_near(&enemy.unit, i32::MAX, world)
+        });
         self.needs_flyers =
             !reachable && world.frame.0 > 7200 && world.bases.enemy_main().is_some();
         self.scout_is_done |= self.ground_army > 0
@@ -181,6 +185,13 @@ impl Intel {
                 .scout_at
                 .is_some_and(|at| has_buildings && (drones >= at || world.frame.0 > 2400))
     }
+}
+
+/// Whether a unit is within `reach` pixels of our front base, by ground.
+fn is_near(unit: &Unit, reach: i32, world: &World) -> bool {
+    world
+        .ground_distance(unit.position, world.front_base().center)
+        .is_some_and(|walk| walk < reach)
 }
 
 /// The value of what the production buildings that we have seen can make by the time a sunken is up.
