@@ -1,5 +1,7 @@
 //! Which tiles lead to which, and how far it is to walk.
 
+use std::sync::{Mutex, PoisonError};
+
 use super::{MAX_RADIUS, WINDOW};
 use crate::grid::{BitGrid, Grid, Pixel, Tile, Walk};
 
@@ -35,6 +37,17 @@ pub const fn window_index(dx: i32, dy: i32) -> usize {
     (dy + MAX_RADIUS) as usize * WINDOW + (dx + MAX_RADIUS) as usize
 }
 
+/// Tiles this far apart in both directions share a place among the remembered walks.
+const MEMO_SIDE: i32 = 64;
+
+/// The distances from one tile. They also answer for any smaller radius.
+#[derive(Clone, Debug)]
+struct Walks {
+    center: Tile,
+    radius: i32,
+    distances: [u8; WINDOW * WINDOW],
+}
+
 #[derive(Debug)]
 pub struct Terrain {
     walkable: BitGrid<8>,
@@ -42,6 +55,8 @@ pub struct Terrain {
     /// to one side only, so nothing leaks through it.
     floor: Grid<u16, 32>,
     exits: Grid<u8, 32>,
+    /// Units crowd on few tiles and seldom leave them between refreshes, so walks are remembered.
+    memo: Mutex<Vec<Option<Walks>>>,
 }
 
 impl Terrain {
@@ -74,6 +89,7 @@ impl Terrain {
             walkable: walkable.clone(),
             floor,
             exits,
+            memo: Mutex::new(vec![None; (MEMO_SIDE * MEMO_SIDE) as usize]),
         }
     }
 
@@ -125,10 +141,22 @@ impl Terrain {
             })
     }
 
-    /// The walking distance to each tile within `radius` tiles' walk, by `window_index`.
-    ///
-    /// This is Dial's algorithm: Dijkstra's, with a bucket for each distance in place of a heap.
+    /// The walking distance to each tile within at least `radius` tiles' walk, by `window_index`.
     pub fn distances(&self, center: Tile, radius: i32) -> [u8; WINDOW * WINDOW] {
+        let place = center.y.rem_euclid(MEMO_SIDE) * MEMO_SIDE + center.x.rem_euclid(MEMO_SIDE);
+        let mut memo = self.memo.lock().unwrap_or_else(PoisonError::into_inner);
+        let slot = &mut memo[place as usize];
+        slot.take_if(|walks| walks.center != center || walks.radius < radius);
+        let walks = slot.get_or_insert_with(|| Walks {
+            center,
+            radius,
+            distances: self.walk(center, radius),
+        });
+        walks.distances
+    }
+
+    /// This is Dial's algorithm: Dijkstra's, with a bucket for each distance in place of a heap.
+    fn walk(&self, center: Tile, radius: i32) -> [u8; WINDOW * WINDOW] {
         let mut distances = [UNREACHED; WINDOW * WINDOW];
         let mut buckets = [[[0_i8; 2]; WINDOW * WINDOW]; 4];
         let mut lengths = [1, 0, 0, 0];
