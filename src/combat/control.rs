@@ -28,7 +28,8 @@ pub fn fight(unit: &Unit, target: &Enemy, world: &World) -> Action {
     // Stepping back pays only against a shorter weapon that is about to reach us.
     let outranges = reply
         .is_some_and(|reply| reply.max_range + 32 < attack.max_range && gap < reply.max_range + 48);
-    if reloading && outranges && !foe.kind.is_building() {
+    let is_scourge = foe.kind == UnitType::Zerg_Scourge;
+    if reloading && (outranges || is_scourge) && !foe.kind.is_building() {
         return Action::Move(unit.position.toward(foe.position, -KITE_PIXELS));
     }
     // Closing in while reloading makes room for those behind, and keeps a fleeing target in range.

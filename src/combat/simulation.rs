@@ -59,6 +59,8 @@ struct Fighter {
     initial_health: i32,
     value: i32,
     targetable: bool,
+    /// Out of reach of all that must stand at its side.
+    is_walled_in: bool,
     cooldown: i32,
     target: Option<usize>,
     /// Places left at its side for melee attackers in this step.
@@ -86,6 +88,12 @@ impl Simulation {
             &mut self.enemy
         };
         side.push(Fighter::new(unit, world));
+    }
+
+    pub fn wall_in_last_enemy(&mut self) {
+        if let Some(fighter) = self.enemy.last_mut() {
+            (fighter.is_walled_in, fighter.room) = (true, 0);
+        }
     }
 
     /// Plays the fight to its end, or for `frames` frames.
@@ -142,6 +150,9 @@ fn act(side: &mut [Fighter], foes: &mut [Fighter]) -> bool {
         if fighter.cooldown <= 0 {
             fighter.cooldown += attack.cooldown;
             strike(&attack, index, foes);
+            if rules::dies_attacking(fighter.kind) {
+                fighter.hit_points = 0;
+            }
         }
     }
     acted
@@ -235,6 +246,7 @@ impl Fighter {
             value: (rules::value(kind) + crew) * (full_health + 2 * unit.health())
                 / (3 * full_health),
             targetable: unit.is(Flags::DETECTED),
+is_walled_in: false,
             cooldown: unit.cooldown,
             target: None,
             room: 0,
@@ -245,7 +257,7 @@ impl Fighter {
 
     /// About half of a unit's outline is free in a real fight.
     fn full_room(&self) -> i32 {
-        2 + self.radius / 6
+        if self.is_walled_in { 0 } else { 2 + self.radius / 6 }
     }
 
     fn end_step(&mut self) {

@@ -63,11 +63,14 @@ impl Targets {
         let attacks =
             [Layer::Ground, Layer::Air].map(|layer| rules::attack(unit.kind, layer, upgrades));
         let speed = rules::speed(unit.kind, upgrades);
+let is_suicidal = rules::dies_attacking(unit.kind);
         let scored = self.candidates.iter_mut().filter_map(|target| {
             let attack = attacks[target.enemy.unit.layer() as usize]?;
             let beyond = (unit.gap(&target.enemy.unit) - attack.max_range).max(0);
             let outruns_us = target.flight_speed(unit.position) * 256 * 10 > speed * 7;
-            if beyond > leash || (beyond > 24 && outruns_us) {
+            // A scourge is spent in one blow, so it takes only what is worth that and not yet doomed.
+            let is_waste = is_suicidal && (target.health_left <= 0 || target.enemy.unit.kind.gas_price() < 50 || target.enemy.unit.kind == unit.kind);
+            if beyond > leash || (beyond > 24 && outruns_us && !is_suicidal) || is_waste {
                 return None;
             }
             let score =
@@ -75,7 +78,7 @@ impl Targets {
             Some((score, attack, beyond, target))
         });
         let (_, attack, beyond, best) = scored.max_by_key(|(score, ..)| *score)?;
-        if beyond <= 8 {
+        if beyond <= 8 || is_suicidal {
             let victim = &best.enemy.unit;
             best.health_left -=
                 attack.volley_against(victim.kind.size(), victim.kind.armor()) / 256;
@@ -90,7 +93,9 @@ impl Target {
     fn effort(&self, unit: &Unit, attack: &Attack, beyond: i32) -> i32 {
         let victim = &self.enemy.unit;
         let full = (victim.kind.max_hit_points() + victim.kind.max_shields()).max(1);
-        let mut effort = 64 * victim.health() / full + victim.health().min(400) / 8;
+        // Counting the shots on their way gathers the fire on one victim.
+        let health = self.health_left.max(0);
+        let mut effort = 64 * health / full + health.min(400) / 8;
         if beyond > 0 {
             // A target in reach is hit now; one that is not has to be got at through the crowd.
             effort += if attack.max_range <= 32 {
@@ -149,6 +154,7 @@ fn worth(enemy: &Enemy, attacker: &Unit, focus: Focus, world: &World) -> i32 {
         | U::Terran_Siege_Tank_Siege_Mode
         | U::Terran_Vulture_Spider_Mine
         | U::Zerg_Lurker => 680,
+ U::Zerg_Scourge => 700,
         U::Terran_Medic => 580,
         _ if !unit.is_completed() && threatens(Layer::Ground) => 380,
         kind if unit.is_completed() && threatens(attacker.layer()) => {

@@ -14,6 +14,8 @@ pub const OPENING_NAMES: &[&str] = &[
     "3-hatch-zergling",
     "12-hatch-mutalisk",
     "12-hatch-hydralisk",
+"9-pool-flood",
+"2-hatch-hydralisk",
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -93,6 +95,8 @@ pub struct RunbyConfig {
     pub commit_distance: i32,
     #[serde(deserialize_with = "within::<_, 0, 100_000>")]
     pub wait_frames: i32,
+    #[serde(deserialize_with = "within::<_, 0, 100_000>")]
+    pub fresh_frames: i32,
 }
 
 fn opening<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {

@@ -5,9 +5,9 @@ use rsbwapi::UnitType;
 use super::placement::Surveyor;
 use crate::grid::{Frame, Tile};
 use crate::orders::Orders;
-use crate::threat::ThreatMap;
+use crate::threat::{DAMAGE_SCALE, Sources, ThreatMap};
 use crate::world::rules::{bounds, building_center, footprint};
-use crate::world::{Action, BaseIndex, Enemy, Unit, UnitId, World};
+use crate::world::{Action, BaseIndex, Enemy, Layer, Unit, UnitId, World};
 
 /// A drone this many pixels from its site is given the order to build.
 const AT_SITE: i32 = 128;
@@ -17,6 +17,9 @@ const PATIENCE: i32 = 200;
 const LONGEST_WALK: i32 = 2400;
 /// How long a site that failed is left alone, in frames.
 const REFUSAL_FRAMES: i32 = 1500;
+
+/// A building is cancelled when the fire on it would finish it in this many frames.
+const CANCEL_FRAMES: i32 = 16;
 
 /// What a building is for, which decides where it goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -166,6 +169,19 @@ impl Construction {
             if let Some(drone) = project.drone.and_then(|id| world.own_unit(id)) {
                 orders.want(drone.id, project.step(drone, world));
             }
+        }
+    }
+}
+
+/// Cancelling a building that is about to fall returns its drone and most of its price.
+pub(super) fn cancel_doomed(world: &World, threats: &ThreatMap, orders: &mut Orders) {
+    let is_rising = |unit: &&Unit| unit.kind.is_building() && !unit.is_completed() && unit.kind.what_builds().0.is_worker();
+    for building in world.own.iter().filter(is_rising) {
+        let fire = threats.damage(Layer::Ground, Sources::Seen, building.position.walk());
+        // It gains more than a worker's sting takes, so the first few hit points are no sign.
+        let is_hit = building.hit_points * 25 < building.kind.max_hit_points();
+        if is_hit || building.hit_points * DAMAGE_SCALE < fire * CANCEL_FRAMES {
+            orders.want(building.id, Action::CancelMorph);
         }
     }
 }

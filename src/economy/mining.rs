@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rsbwapi::{Order, UnitType};
+use rsbwapi::{Order, UnitType, WeaponType};
 
 use crate::grid::Pixel;
 use crate::orders::Orders;
@@ -68,7 +68,13 @@ fn is_overrun(base: &Base, world: &World) -> bool {
     rules::total_value(raiders.filter(is_there)) > rules::total_value(guards.filter(is_there)) + 150
 }
 
-fn is_way_clear(from: Pixel, to: Pixel, world: &World, threats: &ThreatMap) -> bool {
+/// Drones hover, so mines do not wake for them.
+fn is_safe_for_drones(at: Pixel, threats: &ThreatMap) -> bool {
+    threats.damage(Layer::Ground, Sources::Both, at.walk()) == 0
+        || (threats.attackers(Layer::Ground, Sources::Both, at.walk())).all(|attacker| attacker.weapon == WeaponType::Spider_Mines)
+}
+
+pub(super) fn is_way_clear(from: Pixel, to: Pixel, world: &World, threats: &ThreatMap) -> bool {
     let corners = world
         .chokepoints_between(from, to)
         .into_iter()
@@ -78,7 +84,7 @@ fn is_way_clear(from: Pixel, to: Pixel, world: &World, threats: &ThreatMap) -> b
         let steps = (0..leg[0].distance(leg[1])).step_by(96);
         steps
             .map(|along| leg[0].toward(leg[1], along))
-            .all(|at| threats.damage(Layer::Ground, Sources::Both, at.walk()) == 0)
+            .all(|at| is_safe_for_drones(at, threats))
     })
 }
 

@@ -71,6 +71,7 @@ impl Economy {
             self.has_lent_scout = self.scout.is_some();
         }
         self.construction.work(world, orders);
+construction::cancel_doomed(world, threats, orders);
         let miners = world.own.iter().filter(|unit| {
             unit.kind == UnitType::Zerg_Drone
                 && unit.is_completed()

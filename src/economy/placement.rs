@@ -2,6 +2,7 @@
 
 use rsbwapi::UnitType;
 
+use super::mining::is_way_clear;
 use crate::grid::{BitGrid, Pixel, Tile};
 use crate::threat::{Sources, ThreatMap};
 use crate::world::rules::{building_center, footprint};
@@ -193,10 +194,12 @@ impl<'a> Surveyor<'a> {
     /// The natural first; then bases that are near us, far from the enemy, and have gas.
     pub(super) fn expansion(&self) -> Option<Tile> {
         let world = self.world;
-        let free = world.bases.all().iter().filter(|base| {
+        let natural = world.bases.natural().map(|natural| natural.index);
+let free = world.bases.all().iter().filter(|base| {
             base.holder == Holder::Nobody
                 && !self.refused.contains(&base.site)
                 && self.is_safe(base.center)
+ && (Some(base.index) == natural || is_way_clear(world.front_base().center, base.center, world, self.threats))
         });
         let scored = free.filter_map(|base| {
             let patches = base
@@ -208,10 +211,7 @@ impl<'a> Surveyor<'a> {
             let from_enemy = world
                 .ground_distance(world.enemy_side(), base.center)
                 .unwrap_or(0);
-            let is_natural = world
-                .bases
-                .natural()
-                .is_some_and(|natural| natural.index == base.index);
+            let is_natural = Some(base.index) == natural;
             let cost = from_us - from_enemy / 2 + 900 * i32::from(base.geysers.is_empty())
                 - 10_000 * i32::from(is_natural);
             (minerals > 1500).then_some((cost, base.site))

@@ -3,7 +3,7 @@
 use rsbwapi::UnitType;
 
 use super::Field;
-use super::group::{Squad, Stance};
+use super::group::{Objective, Squad, Stance};
 use crate::combat::{Forecast, Simulation};
 use crate::grid::Pixel;
 use crate::threat::Sources;
@@ -80,6 +80,7 @@ pub(super) fn find(
             .distance(vanguard)
             .min(unit.position.distance(enemy.unit.position))
             <= JOIN_RADIUS - 100
+            && (unit.kind != UnitType::Zerg_Scourge || enemy.unit.layer() == Layer::Air)
         {
             layers[unit.layer() as usize] = true;
             let mut unit = *unit;
@@ -118,6 +119,9 @@ pub(super) fn find(
         };
         if joins {
             simulation.add(&as_it_will_be(other), world);
+            if is_behind_wall(&other.unit, squad, world) {
+                simulation.wall_in_last_enemy();
+            }
         }
     }
     let forecast = simulation.run(field.config.army.forecast_frames);
@@ -126,6 +130,13 @@ pub(super) fn find(
         vanguard,
         forecast,
     })
+}
+
+fn is_behind_wall(enemy: &Unit, squad: &Squad, world: &World) -> bool {
+    let (Some(wall), Objective::Attack(goal)) = (squad.course.wall(), squad.objective) else {
+        return false;
+    };
+    world.ground_distance(enemy.position, goal) < world.ground_distance(wall, goal)
 }
 
 /// A building that was unfinished when last seen will have its full health.
@@ -143,6 +154,7 @@ fn as_it_will_be(enemy: &Enemy) -> Unit {
 
 fn nearest_pair<'a>(squad: &Squad, world: &'a World) -> Option<(&'a Enemy, Pixel)> {
     let horizon = 2 * squad.radius() + CONTACT_MARGIN + 400;
+    let is_passing = (squad.course.bearing(squad.center, 0)).is_some_and(|bearing| bearing.remaining > 128);
     let near = world
         .enemies
         .located()
@@ -156,7 +168,7 @@ fn nearest_pair<'a>(squad: &Squad, world: &'a World) -> Option<(&'a Enemy, Pixel
         let margin = member.gap(&enemy.unit) - range;
         let limit = match (is_rooted(&enemy.unit), squad.layer) {
             // A flyer's route goes round static defence, so it matters only once it is in the way.
-            (true, Layer::Air) if squad.stance == Stance::Advancing => 8,
+            (true, Layer::Air) if squad.stance != Stance::Engaging && is_passing => 8,
             (true, _) => CONTACT_MARGIN / 2,
             (false, _) => CONTACT_MARGIN,
         };

@@ -5,11 +5,14 @@ mod contact;
 mod group;
 mod objective;
 mod overlords;
+mod raid;
+mod retreat;
 mod roster;
 mod route;
 mod runby;
 mod scouts;
 mod search;
+mod stance;
 
 use group::Squad;
 use objective::Command;

@@ -3,22 +3,21 @@
 use super::Field;
 use super::contact;
 use super::group::{Objective, Squad, Stance};
+use super::raid::Raids;
 use crate::grid::{Frame, Pixel};
-use crate::threat::Sources;
-use crate::world::{Base, Decision, Enemy, Flags, Layer, Role, World, rules};
+use crate::world::{Base, Decision, Enemy, Layer, Role, World, rules};
 
 /// The same as the roster's, so that a new squad has an objective from its first frame.
 const REVIEW_FRAMES: i32 = super::roster::REGROUP_FRAMES;
 /// Enemies this many pixels from one of our bases are attacking it.
 const INTRUSION: i32 = 560;
-/// A raid that is driven off a base leaves it alone for this many frames.
-const SHUN_FRAMES: i32 = 720;
+
 
 #[derive(Debug, Default)]
 pub(super) struct Command {
     is_attacking: bool,
     target: Option<Pixel>,
-    shunned_by_flyers: Vec<(Pixel, Frame)>,
+    raids: Raids,
 }
 
 /// Enemies at one of our bases.
@@ -39,12 +38,16 @@ impl Command {
         self.weigh_armies(field, squads);
         let post = post(field);
         self.target = self.ground_target(world);
-        self.shunned_by_flyers
-            .retain(|&(_, since)| world.frame - since < SHUN_FRAMES);
+        let army = squads.iter().filter(|squad| squad.layer == Layer::Ground).max_by_key(|squad| squad.members.len());
+        let escort = army.filter(|army| army.members.len() >= 8).map_or(post, |army| army.center);
         for squad in squads.iter_mut() {
             squad.refuge = refuge(squad, world);
             squad.objective = match squad.layer {
-                Layer::Air => self.raid(squad, post, field),
+                Layer::Air => match self.raids.target(squad, field) {
+                    Some(at) => Objective::Attack(at),
+                    None if buildings(world).next().is_none() => self.target.map_or(Objective::Search, Objective::Attack),
+                    None => Objective::Guard(escort),
+                },
                 Layer::Ground if self.is_attacking => {
                     self.target.map_or(Objective::Search, Objective::Attack)
                 }
@@ -122,63 +125,6 @@ impl Command {
             .or_else(start)
             .map(|(_, at)| at)
     }
-
-    /// Flyers go for the weakest mineral line, then for whatever is unprotected, and then with the army.
-    fn raid(&mut self, squad: &Squad, post: Pixel, field: &Field) -> Objective {
-        let (world, threats) = (field.world, field.threats);
-        if let Objective::Attack(at) = squad.objective
-            && squad.role == Role::Army
-            && squad.stance == Stance::Yielding
-            && world.frame - squad.stance_since > 96
-        {
-            self.shunned_by_flyers.push((at, world.frame));
-        }
-        let is_open = |at: &Pixel| {
-            self.shunned_by_flyers
-                .iter()
-                .all(|(shunned, _)| shunned.distance(*at) > 200)
-        };
-        let cost = |at: &Pixel| {
-            let loyalty = if squad.objective == Objective::Attack(*at) {
-                600
-            } else {
-                0
-            };
-            3 * defence_near(*at, Layer::Air, world) + squad.center.distance(*at) / 2 - loyalty
-        };
-        let lines = world
-            .bases
-            .all()
-            .iter()
-            .filter(|base| base.is_enemys())
-            .map(|base| base.mineral_line);
-        let others = buildings(world).map(|enemy| enemy.unit.position);
-        let has_bases = lines.clone().next().is_some();
-        let target = if has_bases {
-            lines.filter(is_open).min_by_key(cost)
-        } else {
-            others.min_by_key(cost)
-        };
-        let is_exposed = |at: &Pixel| threats.damage(Layer::Air, Sources::Both, at.walk()) == 0;
-        let prey = world.enemies.located().filter(|enemy| {
-            enemy.unit.is(Flags::DETECTED) && world.frame - enemy.last_seen < 240
-                || enemy.unit.kind.is_building()
-        });
-        let outlier = || {
-            prey.map(|enemy| enemy.unit.position)
-                .filter(is_open)
-                .filter(is_exposed)
-                .min_by_key(|at| at.distance(squad.center))
-        };
-        match target
-            .or_else(outlier)
-            .or(self.target.filter(|_| self.is_attacking))
-        {
-            Some(at) => Objective::Attack(at),
-            None if has_bases => Objective::Guard(post),
-            None => Objective::Search,
-        }
-    }
 }
 
 fn buildings(world: &World) -> impl Iterator<Item = &Enemy> {
@@ -188,7 +134,7 @@ fn buildings(world: &World) -> impl Iterator<Item = &Enemy> {
         .filter(|enemy| enemy.unit.kind.is_building())
 }
 
-fn defence_near(at: Pixel, layer: Layer, world: &World) -> i32 {
+pub(super) fn defence_near(at: Pixel, layer: Layer, world: &World) -> i32 {
     let near = world
         .enemies
         .located()
@@ -220,12 +166,14 @@ fn post(field: &Field) -> Pixel {
     )
 }
 
-/// Behind the front base's hatchery, or in the main once the enemy stands there.
+/// Behind the front base's hatchery, or in the main once the enemy stands there. Flyers go to a spore.
 fn refuge(squad: &Squad, world: &World) -> Pixel {
+    let spores = world.own.iter().filter(|unit| squad.layer == Layer::Air && unit.kind == rsbwapi::UnitType::Zerg_Spore_Colony);
+    if let Some(spore) = spores.min_by_key(|spore| spore.position.distance(squad.center)) {
+        return spore.position;
+    }
     let (front, home) = (world.front_base(), world.bases.home());
-    let is_overrun = squad
-        .contact
-        .is_some_and(|contact| contact.enemy.distance(front.center) < 128);
+    let is_overrun = squad.center.distance(front.center) > 400 && squad.contact.is_some_and(|contact| contact.enemy.distance(front.center) < 128);
     let base = if is_overrun && home.is_ours() {
         home
     } else {

@@ -1,13 +1,15 @@
 //! One route for a whole squad, and where on it each member should head.
 
 use crate::grid::Pixel;
-use crate::path::{Navigator, Query, Route, RouteId};
-use crate::world::SquadId;
+use crate::path::{Blocker, Navigator, Outcome, Query, Route, RouteId};
+use crate::world::{Side, SquadId};
 
 #[derive(Debug)]
 pub(super) struct Course {
     id: RouteId,
     waypoints: Vec<Pixel>,
+    /// Where it ends at enemy buildings that shut the way.
+    wall: Option<Pixel>,
 }
 
 /// Where a unit stands in relation to a course, in pixels.
@@ -23,6 +25,7 @@ impl Course {
         Self {
             id: RouteId(squad.0),
             waypoints: Vec::new(),
+wall: None,
         }
     }
 
@@ -30,17 +33,26 @@ impl Course {
         &self.waypoints
     }
 
-    /// Keeps the route alive for another frame, and returns its latest plan.
+    pub fn wall(&self) -> Option<Pixel> {
+self.wall
+}
+
+/// Keeps the route alive for another frame, and returns its latest plan.
     pub fn steer<'a>(&mut self, navigator: &'a mut Navigator, query: Query) -> Option<&'a Route> {
         navigator.request(self.id, query);
         let route = navigator.route(self.id)?;
         self.waypoints.clone_from(&route.waypoints);
+        self.wall = match route.outcome {
+            Outcome::Partial { blocker: Blocker::Obstacle(Some(obstacle)), .. } if obstacle.side == Side::Enemy && obstacle.kind.is_building() => route.waypoints.last().copied(),
+            _ => None,
+        };
         Some(route)
     }
 
     pub fn clear(&mut self, navigator: &mut Navigator) {
         navigator.forget(self.id);
         self.waypoints.clear();
+self.wall = None;
     }
 
     pub fn abandon(mut self, navigator: &mut Navigator) {
@@ -84,6 +96,16 @@ pub(super) fn distance_to(waypoints: &[Pixel], at: Pixel) -> i32 {
     legs.map(|ends| nearest_on_leg(ends[0], ends[1], at).distance(at))
         .min()
         .unwrap_or(i32::MAX)
+}
+
+/// Points `step` pixels apart along a route, from its start.
+pub(super) fn along(waypoints: &[Pixel], step: i32) -> impl Iterator<Item = Pixel> {
+    let mut carried = 0;
+    waypoints.windows(2).flat_map(move |ends| {
+        let (length, first) = (ends[0].distance(ends[1]), carried);
+        carried = (first - length).rem_euclid(step);
+        (first..length).step_by(step as usize).map(|walked| ends[0].toward(ends[1], walked))
+    })
 }
 
 fn nearest_on_leg(from: Pixel, to: Pixel, at: Pixel) -> Pixel {

@@ -2,7 +2,7 @@
 
 use crate::world::Kind::{
     Zerg_Drone, Zerg_Evolution_Chamber, Zerg_Extractor, Zerg_Hive, Zerg_Hydralisk,
-    Zerg_Hydralisk_Den, Zerg_Lair, Zerg_Lurker, Zerg_Mutalisk, Zerg_Queens_Nest, Zerg_Spire,
+    Zerg_Hydralisk_Den, Zerg_Lair, Zerg_Lurker, Zerg_Mutalisk, Zerg_Queens_Nest, Zerg_Scourge, Zerg_Spire,
     Zerg_Ultralisk, Zerg_Ultralisk_Cavern, Zerg_Zergling,
 };
 use rsbwapi::UnitType;
@@ -14,6 +14,8 @@ use crate::economy::Wish;
 
 /// Enemy infantry worth this much calls for lurkers.
 const MASSED_INFANTRY: i32 = 900;
+
+const MOST_SCOURGE: i32 = 10;
 
 pub(super) fn main_tech(Outlook { intel, opening, .. }: Outlook) -> Tech {
     match intel.race {
@@ -39,11 +41,7 @@ pub(super) fn tech(outlook: Outlook, wishes: &mut Vec<Wish>) {
     );
     let is_mirror = intel.race == Some(Race::Zerg);
     from(
-        if is_mirror || intel.is_outnumbered() {
-            9
-        } else {
-            15
-        },
+        if is_mirror { 9 } else { 13 },
         Have(Zerg_Extractor, 1),
     );
     match main_tech(outlook) {
@@ -78,18 +76,12 @@ pub(super) fn tech(outlook: Outlook, wishes: &mut Vec<Wish>) {
                 Upgrade(U::Metabolic_Boost, 1),
             );
             from(
-                if intel.expects_air || intel.ground_army >= 500 {
-                    11
-                } else {
-                    17
-                },
+                if intel.expects_air { 11 } else { 16 },
                 Have(Zerg_Hydralisk_Den, 1),
             );
             from(24, Have(Zerg_Extractor, 2));
-            from(
-                if intel.expects_cloak { 20 } else { 28 },
-                Have(Zerg_Lair, 1),
-            );
+            from(if intel.expects_cloak { 20 } else { 28 }, Have(Zerg_Lair, 1));
+            from(34, Have(Zerg_Spire, 1));
         }
     }
     if hydralisks >= 2 || main_tech(outlook) == Tech::Hydralisks {
@@ -106,7 +98,7 @@ pub(super) fn tech(outlook: Outlook, wishes: &mut Vec<Wish>) {
         from(24, Wish::Research(rsbwapi::TechType::Lurker_Aspect));
     }
     from(24, Have(Zerg_Lurker, (intel.infantry / 250).min(8)));
-    from(34, Have(Zerg_Extractor, drones / 11));
+    from(28, Have(Zerg_Extractor, (drones + 2) / 10));
     from(36, Have(Zerg_Evolution_Chamber, 2));
     from(36, Upgrade(U::Zerg_Carapace, 3));
     from(52, Have(Zerg_Queens_Nest, 1));
@@ -134,6 +126,8 @@ pub(super) fn soldiers(outlook: Outlook, eggs: i32, wishes: &mut Vec<Wish>) {
     if census.started(Zerg_Ultralisk) * 5 < hydralisks + mutalisks && !intel.needs_flyers {
         wishes.push(more(Zerg_Ultralisk, 1));
     }
+    // Scourge die to whatever they cannot catch unawares, so mutalisks keep their share of the gas.
+    wishes.push(Wish::Have(Zerg_Scourge, intel.scourge_needed.min(mutalisks - 2 + hydralisks / 4).min(MOST_SCOURGE)));
     let has_den = census.finished(Zerg_Hydralisk_Den) > 0;
     if !has_den || intel.needs_flyers || mutalisks < 12 + hydralisks / 3 {
         wishes.push(more(Zerg_Mutalisk, eggs));

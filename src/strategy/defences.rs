@@ -2,16 +2,23 @@
 
 use crate::world::Kind::{
     Zerg_Creep_Colony, Zerg_Drone, Zerg_Evolution_Chamber, Zerg_Hatchery, Zerg_Hydralisk,
-    Zerg_Hydralisk_Den, Zerg_Mutalisk, Zerg_Spawning_Pool, Zerg_Spore_Colony, Zerg_Sunken_Colony,
+    Zerg_Hydralisk_Den, Zerg_Mutalisk, Zerg_Spawning_Pool, Zerg_Spire, Zerg_Spore_Colony, Zerg_Sunken_Colony,
     Zerg_Zergling,
 };
 use rsbwapi::Race;
 
 use super::Outlook;
 use crate::economy::{Wish, buildings_at};
+use crate::world::World;
 
 /// The army value that one sunken colony stands in for.
 pub(super) const SUNKEN_STRENGTH: i32 = 250;
+
+/// A guess at the enemy's army buys soldiers, which can attack if it was wrong, but only this much in sunkens.
+const UNSEEN_LIMIT: i32 = 500;
+
+/// Until this frame zerglings are all there is to fight with.
+const EARLY_GAME: i32 = 6500;
 
 pub(super) fn wish(outlook: Outlook, wishes: &mut Vec<Wish>) {
     let Outlook {
@@ -35,16 +42,22 @@ pub(super) fn wish(outlook: Outlook, wishes: &mut Vec<Wish>) {
         wishes.push(Wish::Have(Zerg_Zergling, 10));
     }
 
+    // Sunkens wait for creep, and an opening's own steps take no notice of the enemy.
+    let shortfall = threat(outlook) - intel.own_army - SUNKEN_STRENGTH * census.started(Zerg_Sunken_Colony);
+    if shortfall > SUNKEN_STRENGTH / 2 && !intel.is_mostly_mech() && drones >= 10 && world.frame.0 < EARLY_GAME {
+        wishes.push(Wish::Have(Zerg_Zergling, census.started(Zerg_Zergling) + 2));
+    }
+
     if intel.mech > 0 {
         // Vultures run past the front.
-        let working = world.bases.ours().filter(|_| drones >= 16);
+        let working = world.bases.ours().filter(|_| drones >= 18);
         wishes.extend(working.map(|base| Wish::Colonies(Zerg_Sunken_Colony, base.index, 1)));
     }
 
     let anti_air = 200 * census.started(Zerg_Mutalisk) + 100 * census.started(Zerg_Hydralisk);
     let spire_is_near = census
         .wait_to_make(Zerg_Mutalisk)
-        .is_some_and(|wait| wait < 600);
+        .is_some_and(|wait| wait < 600 || world.enemies.all().iter().any(|enemy| enemy.unit.kind == Zerg_Spire && enemy.ready_at - world.frame > wait - 600));
     let has_den = census.started(Zerg_Hydralisk_Den) > 0;
     let is_exposed = intel.air_army > anti_air + if has_den { 600 } else { 0 }
         || (intel.expects_air && intel.race == Some(Race::Zerg) && !spire_is_near);
@@ -92,34 +105,31 @@ fn sunken_base(
     }
 }
 
-fn sunkens(
-    Outlook {
-        world,
-        intel,
-        config,
-        ..
-    }: Outlook,
-) -> i32 {
+fn enemy_bases(world: &World) -> usize {
+    world.bases.all().iter().filter(|base| base.is_enemys()).count()
+}
+
+/// The value of the ground army that could be at our door before more soldiers hatch.
+fn threat(Outlook { world, intel, .. }: Outlook) -> i32 {
     // An enemy that has expanded leaves time to answer its army with units, unless it is zerglings.
-    let is_mirror = intel.race == Some(Race::Zerg);
-    let their_bases = world
-        .bases
-        .all()
-        .iter()
-        .filter(|base| base.is_enemys())
-        .count();
-    let thirds = if is_mirror || their_bases < 2 { 3 } else { 2 };
-    let threat = intel
-        .approaching
-        .max(intel.expected_ground_army * thirds / 3);
-    let shortfall = threat - intel.own_army;
-    let needed = (shortfall + SUNKEN_STRENGTH * 2 / 3) / SUNKEN_STRENGTH;
-    // Vultures arrive too fast to be reacted to.
-    let standing =
-        intel.race == Some(Race::Terran) && world.frame.0 > 4000 && world.bases.ours().count() > 1;
-    let is_outproduced =
-        is_mirror && world.frame.0 > 4600 && their_bases > world.bases.ours().count();
-    needed
-        .max(i32::from(intel.is_rushed || standing || is_outproduced))
-        .min(config.strategy.max_sunkens)
+    let thirds = if intel.race == Some(Race::Zerg) || enemy_bases(world) < 2 { 3 } else { 2 };
+    let expected = intel.expected_ground_army.min(intel.ground_army + UNSEEN_LIMIT);
+    let threat = intel.approaching.max(expected * thirds / 3);
+    // One sunken stops any number of vultures, and no number of them stops tanks.
+    if intel.is_mostly_mech() { threat / 4 } else { threat }
+}
+
+fn sunkens(outlook: Outlook) -> i32 {
+    let Outlook { world, census, intel, config, .. } = outlook;
+    let needed = (threat(outlook) - intel.own_army + SUNKEN_STRENGTH * 2 / 3) / SUNKEN_STRENGTH;
+    let bases = world.bases.ours().count();
+    let wants_one = match intel.race {
+        // Vultures arrive too fast to be reacted to.
+        Some(Race::Terran) => world.frame.0 > 4000 && bases > 1,
+        // One hatchery has too few larvae to match zerglings with zerglings and still make drones.
+        Some(Race::Zerg) => world.frame.0 > 4400 && census.started(Zerg_Hatchery) == 1 && (enemy_bases(world) > bases || intel.ground_army >= 200),
+        _ => false,
+    };
+    let least = if intel.is_pressed && bases > 1 && intel.own_army < SUNKEN_STRENGTH { 2 } else { i32::from(intel.is_rushed || wants_one) };
+needed.max(least).min(config.strategy.max_sunkens)
 }

@@ -1,13 +1,13 @@
 //! The game after the opening: the balance of drones, soldiers and hatcheries.
 
 use crate::world::Kind::{
-    Zerg_Drone, Zerg_Extractor, Zerg_Hatchery, Zerg_Larva, Zerg_Mutalisk, Zerg_Overlord,
+    Zerg_Drone, Zerg_Extractor, Zerg_Hatchery, Zerg_Hydralisk, Zerg_Hydralisk_Den, Zerg_Lair, Zerg_Larva, Zerg_Mutalisk, Zerg_Overlord,
     Zerg_Spawning_Pool, Zerg_Spire, Zerg_Sunken_Colony, Zerg_Zergling,
 };
-use rsbwapi::Race;
+use rsbwapi::{Race, UpgradeType};
 
 use super::defences::SUNKEN_STRENGTH;
-use super::openings::Tech;
+use super::openings::{DEN, Tech};
 use super::{Outlook, composition};
 use crate::economy::Wish;
 
@@ -57,11 +57,8 @@ pub(super) fn wish(outlook: Outlook, wishes: &mut Vec<Wish>) {
     let larvae = census.started(Zerg_Larva).max(1);
     wishes.push(Wish::Bases(1));
     wishes.push(Wish::Have(Zerg_Spawning_Pool, 1));
-    if world.frame.0 < opening.flood_until {
-        wishes.push(Wish::Have(
-            Zerg_Zergling,
-            census.started(Zerg_Zergling) + 2 * larvae,
-        ));
+    if outlook.is_flooding() {
+        flood(outlook, larvae, wishes);
     }
 
     let defence = intel.own_army + SUNKEN_STRENGTH * census.started(Zerg_Sunken_Colony);
@@ -69,7 +66,8 @@ pub(super) fn wish(outlook: Outlook, wishes: &mut Vec<Wish>) {
     if is_in_danger {
         composition::soldiers(outlook, larvae, wishes);
     }
-    wishes.push(Wish::Have(Zerg_Drone, 9));
+    let is_mirror = intel.race == Some(Race::Zerg);
+    wishes.push(Wish::Have(Zerg_Drone, if is_mirror { 10 } else { 13 }));
     // A first flock is worth more than anything that its larvae and money could otherwise be.
     let is_spire_rising = census
         .wait_to_make(Zerg_Mutalisk)
@@ -86,7 +84,15 @@ pub(super) fn wish(outlook: Outlook, wishes: &mut Vec<Wish>) {
     if !is_army_short && intel.is_passive && opening.tech == Tech::Hydralisks {
         hatcheries(outlook, saturation, wishes);
     }
-    composition::tech(outlook, wishes);
+    // An army that is always a little short would otherwise keep the economy small for ever.
+    if !is_in_danger && !intel.is_pressed {
+        let due = drones_due(world.frame.0, is_mirror).min(outlook.config.strategy.max_drones);
+        wishes.push(Wish::Have(Zerg_Drone, due.min(saturation).min(census.finished(Zerg_Drone) + 3)));
+        wishes.extend((due > saturation + 2).then_some(Wish::Bases(bases + 1)));
+    }
+    if !(intel.is_pressed && is_army_short) {
+        composition::tech(outlook, wishes);
+    }
     if drones + 2 >= saturation && !is_army_short {
         wishes.push(Wish::Bases(bases + 1));
     }
@@ -94,11 +100,11 @@ pub(super) fn wish(outlook: Outlook, wishes: &mut Vec<Wish>) {
         composition::soldiers(outlook, larvae, wishes);
     }
     hatcheries(outlook, saturation, wishes);
-    if world.holdings.gas >= 300 {
+    if world.holdings.gas >= if is_mirror { 100 } else { 300 } {
         // Drones cost no gas, so without this it would pile up until they are all made.
         wishes.push(Wish::Have(
             Zerg_Mutalisk,
-            (census.started(Zerg_Mutalisk) + 1).min(drones / 2),
+            (census.started(Zerg_Mutalisk) + 1).min(if is_mirror { drones } else { drones / 2 }),
         ));
     }
     if outlook.wants_runby_pack() {
@@ -109,6 +115,26 @@ pub(super) fn wish(outlook: Outlook, wishes: &mut Vec<Wish>) {
         saturation.min(outlook.config.strategy.max_drones),
     ));
     composition::soldiers(outlook, larvae, wishes);
+}
+
+/// An opening that stakes the game on one attack keeps its drones, and spends the rest on that.
+fn flood(Outlook { world, census, opening, .. }: Outlook, larvae: i32, wishes: &mut Vec<Wish>) {
+    wishes.push(Wish::Have(Zerg_Drone, opening.drones().min(census.finished(Zerg_Drone) + 1)));
+    if opening.steps.contains(&DEN) {
+        wishes.push(Wish::Upgrade(UpgradeType::Grooved_Spines, 1));
+        wishes.push(Wish::Upgrade(UpgradeType::Muscular_Augments, 1));
+        wishes.push(Wish::Have(Zerg_Hydralisk, census.started(Zerg_Hydralisk) + larvae));
+    } else {
+        wishes.push(Wish::Have(Zerg_Zergling, census.started(Zerg_Zergling) + 2 * larvae));
+    }
+    if world.holdings.minerals >= 200 {
+        wishes.push(Wish::Have(Zerg_Hatchery, census.finished(Zerg_Hatchery) + 1));
+    }
+}
+
+/// The fewest drones that keep pace with an ordinary opponent.
+fn drones_due(frame: i32, is_mirror: bool) -> i32 {
+    if is_mirror { 4 + frame / 900 } else { 1 + frame / 420 }
 }
 
 /// The drones that our bases have work for.
@@ -146,7 +172,7 @@ fn army_target(
 ) -> i32 {
     let drones = census.started(Zerg_Drone);
     let unseen = if intel.race == Some(Race::Zerg) {
-        (drones - 7) * 90
+        (drones - 8) * 80
     } else {
         (drones - 14) * 30 + (drones - 28).max(0) * 70
     };
@@ -157,7 +183,7 @@ fn army_target(
     } else {
         (drones - 7) * (40 + 2 * drones)
     };
-    seen.min(affordable)
+    seen.min(affordable.max(if intel.is_pressed { 3 * SUNKEN_STRENGTH } else { 0 }))
         .max(unseen * config.strategy.unseen_army_percent / 100)
 }
 
@@ -179,7 +205,7 @@ fn hatcheries(outlook: Outlook, saturation: i32, wishes: &mut Vec<Wish>) {
     let is_safe = outlook.intel.is_passive || drones >= 16;
     if lacks_larvae
         && (is_safe && drones >= drones_each * hatcheries + 3 || has_spare_money)
-        && hatcheries < 3 + drones / 5
+        && hatcheries < 3 + drones / 4
     {
         if bases < 2
             || drones + 6 >= saturation
@@ -187,7 +213,9 @@ fn hatcheries(outlook: Outlook, saturation: i32, wishes: &mut Vec<Wish>) {
         {
             wishes.push(Wish::Bases(bases + 1));
         }
-        wishes.push(Wish::Have(Zerg_Hatchery, hatcheries + 1));
+        // An expansion that is under way counts as one of these, and it may never get built.
+        let more = 1 + i32::from(world.holdings.minerals >= 600 + 250 * building);
+        wishes.push(Wish::Have(Zerg_Hatchery, hatcheries + more));
     }
 }
 
@@ -201,21 +229,21 @@ pub(super) fn gas_workers(outlook: Outlook, in_opening: bool, present: i32) -> i
     } = outlook;
     let (minerals, gas) = (world.holdings.minerals, world.holdings.gas);
     let drones = census.finished(Zerg_Drone);
-    let speed = rsbwapi::UpgradeType::Metabolic_Boost;
+    let speed = UpgradeType::Metabolic_Boost;
     let has_speed = world.holdings.upgrades.has(speed) || world.holdings.in_progress.has(speed);
-    let most = (3 * census.finished(Zerg_Extractor))
-        .min((drones - 4).max(0))
+    // Against anything but mutalisks, a few drones are better spent on minerals.
+    let miners = if in_opening || outlook.intel.race == Some(Race::Zerg) || !has_speed { 4 } else { 9 };
+    let most = (3 * census.finished(Zerg_Extractor)).min((drones - miners).max(0))
         .min(drones * 2 / 5 + 1);
-    if world.frame.0 < opening.flood_until {
+    let has_den = census.started(Zerg_Hydralisk_Den) > 0;
+    if outlook.is_flooding() && !opening.steps.contains(&DEN) {
         return if has_speed || gas >= 100 { 0 } else { most };
     }
-    let spire_is_coming = census.started(Zerg_Spire) > 0;
-    let bank = if spire_is_coming {
-        700
-    } else if in_opening {
-        100
-    } else {
-        200
+    let bank = match census.wait_for(Zerg_Spire) {
+        Some(0) => 300,
+        Some(_) => 700,
+        None if in_opening || (drones < 16 && !has_den && census.started(Zerg_Lair) == 0) => 100,
+        None => 200,
     };
     // The gap between stopping and starting keeps drones from shuttling to and fro.
     let is_glutted = gas >= bank + minerals / 2 - if present < most { 100 } else { 0 };

@@ -2,12 +2,16 @@
 
 use rsbwapi::{Race, UnitType};
 
+use super::estimate::Estimate;
 use super::openings::Opening;
 use crate::economy::Census;
 use crate::world::{Decision, Enemy, Layer, Unit, World, rules};
 
 /// Before this frame, an army or a building near our base is a rush.
 const RUSH_WINDOW: i32 = 4300;
+/// Two gateways or barracks that are finished before the first of these frames mean an attack before the second.
+const EARLY_BARRACKS: i32 = 4000;
+const PRESSURE_WINDOW: i32 = 6500;
 /// A pool finished before this frame was started on fewer than nine drones.
 const EARLY_POOL: i32 = 2150;
 /// Enemies within this many pixels of our front, by ground, are coming for us.
@@ -18,9 +22,11 @@ const APPROACH: i32 = 1700;
 pub(super) struct Intel {
     pub race: Option<Race>,
     pub ground_army: i32,
-    /// The same, or what the enemy's barracks and gateways will soon have made, if that is more.
+    /// The same, with what the enemy has probably made out of our sight.
     pub expected_ground_army: i32,
     pub air_army: i32,
+    /// The scourge it would take to bring that down.
+    pub scourge_needed: i32,
     /// The part of the ground army that is on our side of the map.
     pub approaching: i32,
     /// The part of the ground army that is vultures, tanks and goliaths.
@@ -29,24 +35,37 @@ pub(super) struct Intel {
     pub infantry: i32,
     pub own_army: i32,
     pub is_rushed: bool,
+    /// Two early gateways or barracks on one base: an attack is coming before any tech could meet it.
+    pub is_pressed: bool,
     /// The enemy has spent on a second base or on cannons, so no early attack is coming.
     pub is_passive: bool,
     pub expects_air: bool,
     pub expects_cloak: bool,
     /// Buildings have been seen that only air units can reach, or none can be found.
     pub needs_flyers: bool,
-    scout_is_done: bool,
+    /// What its cannons, bunkers and sunkens are worth against zerglings.
+ pub static_defence: i32,
+ has_factory: bool,
+scout_is_done: bool,
+ estimate: Estimate,
 }
 
 impl Intel {
     pub(super) fn update(&mut self, world: &World, decisions: &mut Vec<Decision>) {
         self.race = world.enemies.race();
+        let kinds = || world.enemies.located().map(|enemy| enemy.unit.kind);
+        self.has_factory = kinds().any(|kind| kind == UnitType::Terran_Factory);
+        self.static_defence = kinds().map(|kind| match kind {
+            UnitType::Zerg_Sunken_Colony => 175,
+            UnitType::Protoss_Photon_Cannon | UnitType::Terran_Bunker => 250,
+            _ => 0,
+        }).sum();
         self.weigh_armies(world);
         self.read_signs(world, decisions);
     }
 
     fn weigh_armies(&mut self, world: &World) {
-        (self.ground_army, self.air_army) = (0, 0);
+        (self.ground_army, self.air_army, self.scourge_needed) = (0, 0, 0);
         (self.approaching, self.mech, self.infantry) = (0, 0, 0);
         for enemy in world
             .enemies
@@ -57,6 +76,8 @@ impl Intel {
             let value = rules::value(enemy.unit.kind);
             if enemy.unit.layer() == Layer::Air {
                 self.air_army += value;
+                let health = enemy.unit.kind.max_hit_points() + enemy.unit.kind.max_shields();
+                self.scourge_needed += if value > 100 { health / 110 + 1 } else { 0 };
             } else {
                 self.ground_army += value;
                 self.infantry += if enemy.unit.kind.is_organic() && self.race != Some(Race::Zerg) {
@@ -77,7 +98,7 @@ impl Intel {
                 };
             }
         }
-        self.expected_ground_army = self.ground_army.max(produced(world) - world.enemy_losses);
+        self.expected_ground_army = self.estimate.update(self.ground_army + self.air_army, world) - self.air_army;
         let soldiers = world.own.iter().map(|unit| {
             if unit.kind.is_building() || unit.is_completed() {
                 unit.kind
@@ -114,6 +135,14 @@ impl Intel {
                     .filter(|base| base.is_enemys())
                     .count()
                     > 1);
+
+        let is_early_barracks = |enemy: &&Enemy| {
+            matches!(enemy.unit.kind, UnitType::Protoss_Gateway | UnitType::Terran_Barracks) && enemy.ready_at.0 < EARLY_BARRACKS
+        };
+        let is_pressed = !self.is_passive && world.frame.0 < PRESSURE_WINDOW && world.enemies.all().iter().filter(is_early_barracks).count() >= 2;
+        if !std::mem::replace(&mut self.is_pressed, is_pressed) && is_pressed {
+            decisions.push(Decision { squad: None, choice: "prepare for an early attack".into(), reason: "saw two early gateways or barracks on one base".into() });
+        }
 
         let mut notice = |flag: &mut bool, choice: &str, sign: &dyn Fn(&Enemy) -> bool| {
             if !*flag && let Some(enemy) = world.enemies.all().iter().find(|enemy| sign(enemy)) {
@@ -169,7 +198,7 @@ impl Intel {
     }
 
     pub(super) fn is_mostly_mech(&self) -> bool {
-        self.mech * 2 > self.ground_army
+        self.mech * 2 > self.ground_army || (self.has_factory && self.infantry <= 150)
     }
 
     pub(super) fn wants_scout(&self, world: &World, census: &Census, opening: &Opening) -> bool {
@@ -192,21 +221,6 @@ fn is_near(unit: &Unit, reach: i32, world: &World) -> bool {
     world
         .ground_distance(unit.position, world.front_base().center)
         .is_some_and(|walk| walk < reach)
-}
-
-/// The value of what the production buildings that we have seen can make by the time a sunken is up.
-fn produced(world: &World) -> i32 {
-    const SUNKEN_FRAMES: i32 = 600;
-    let output = world.enemies.all().iter().map(|enemy| {
-        // For each 1,000 frames, allowing for pauses.
-        let rate = match enemy.unit.kind {
-            UnitType::Protoss_Gateway => 130,
-            UnitType::Terran_Barracks | UnitType::Terran_Factory => 90,
-            _ => 0,
-        };
-        rate * (world.frame - enemy.ready_at + SUNKEN_FRAMES).max(0) / 1000
-    });
-    output.sum()
 }
 
 fn means_air(kind: UnitType) -> bool {

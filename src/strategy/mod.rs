@@ -2,6 +2,7 @@
 
 mod composition;
 mod defences;
+mod estimate;
 mod growth;
 mod intel;
 mod learning;
@@ -25,11 +26,24 @@ struct Outlook<'a> {
     opening: &'static Opening,
 }
 
+/// Zerglings alone do not break more static defence than this.
+const FORTRESS: i32 = 450;
+
 impl Outlook<'_> {
+    /// Whether the opening's one attack is still on.
+    fn is_flooding(self) -> bool {
+        let is_walled_out = if self.opening.steps.contains(&openings::DEN) {
+            self.intel.is_pressed
+        } else {
+            self.intel.static_defence > FORTRESS || self.intel.mech > 0
+        };
+        self.world.frame.0 < self.opening.flood_until && !is_walled_out
+    }
+
     /// A grown economy keeps a pack of zerglings whatever else it makes, unless vultures rule the map.
     fn wants_runby_pack(self) -> bool {
         self.config.runby.enabled
-            && self.census.started(UnitType::Zerg_Drone) >= 26
+            && self.census.started(UnitType::Zerg_Drone) >= 20
             && !self.intel.is_mostly_mech()
     }
 }
@@ -111,7 +125,8 @@ impl Strategy {
             self.steps = rest;
         }
         let reason = if self.intel.is_rushed && !self.opening.survives_rush {
-            "it would not survive the rush"
+            "it would not survive the rush"} else if self.intel.is_pressed && world.bases.ours().count() > 1 && census.started(UnitType::Zerg_Spawning_Pool) > 0 && self.opening.drones() > 10 {
+            "an attack is coming before its tech would"
         } else if world.frame.0 > openings::LONGEST_OPENING {
             "it has fallen too far behind"
         } else {

@@ -27,7 +27,7 @@ pub(super) struct Opening {
     pub steps: &'static [Wish],
     /// What follows the zerglings.
     pub tech: Tech,
-    /// Until this frame every larva after the opening becomes a zergling.
+    /// Until this frame every larva after the opening becomes a zergling, or with a den a hydralisk.
     pub flood_until: i32,
     /// Its pool is early enough for the steps to go on under an early attack.
     pub survives_rush: bool,
@@ -57,6 +57,7 @@ const THIRD_OVERLORD: Wish = hatch(Zerg_Overlord, 3);
 const POOL: Wish = have(Zerg_Spawning_Pool, 1);
 const GAS: Wish = have(Zerg_Extractor, 1);
 const LAIR: Wish = have(Zerg_Lair, 1);
+pub(super) const DEN: Wish = have(Zerg_Hydralisk_Den, 1);
 const NATURAL: Wish = Wish::Bases(2);
 const SPEED: Wish = Wish::Upgrade(UpgradeType::Metabolic_Boost, 1);
 
@@ -71,7 +72,7 @@ pub(super) const OPENINGS: &[Opening] = &[
     Opening {
         name: "12-pool",
         priors: [50, 40, 40, 45],
-        steps: &[drones(9), OVERLORD, drones(12), POOL, GAS, drones(12), zerglings(6), LAIR, zerglings(10), SPEED],
+        steps: &[drones(9), OVERLORD, drones(12), POOL, GAS, drones(12), zerglings(6), NATURAL, SPEED, zerglings(10), LAIR],
         tech: Tech::Mutalisks, flood_until: 0, survives_rush: false, scout_at: None,
     },
     Opening {
@@ -109,13 +110,40 @@ pub(super) const OPENINGS: &[Opening] = &[
         priors: [20, 50, 50, 35],
         steps: &[
             drones(9), OVERLORD, drones(12), NATURAL, POOL, drones(14), GAS, zerglings(4), drones(15),
-            THIRD_OVERLORD, have(Zerg_Hydralisk_Den, 1), drones(18),
+            THIRD_OVERLORD, DEN, drones(18),
         ],
         tech: Tech::Hydralisks, flood_until: 0, survives_rush: false, scout_at: Some(10),
+    },
+    Opening {
+        name: "9-pool-flood",
+        priors: [40, 35, 45, 40],
+        steps: &[
+            drones(9), POOL, drones(9), OVERLORD, drones(10), zerglings(6), NATURAL, zerglings(8), GAS, drones(9),
+            zerglings(12), SPEED,
+        ],
+        tech: Tech::Mutalisks, flood_until: 7500, survives_rush: true, scout_at: None,
+    },
+    Opening {
+        name: "2-hatch-hydralisk",
+        priors: [20, 45, 45, 30],
+        steps: &[
+            drones(9), OVERLORD, drones(12), NATURAL, POOL, GAS, drones(13), DEN,
+            drones(15), THIRD_OVERLORD,
+        ],
+        tech: Tech::Hydralisks, flood_until: 9000, survives_rush: false, scout_at: Some(10),
     },
 ];
 
 impl Opening {
+    /// The drones that it ends with.
+    pub(super) fn drones(&self) -> i32 {
+        let mut counts = self.steps.iter().filter_map(|step| match step {
+            Wish::SaveFor(Zerg_Drone, count) => Some(*count),
+            _ => None,
+        });
+        counts.next_back().unwrap_or(0)
+    }
+
     pub(super) fn prior(&self, enemy: Race) -> i32 {
         match enemy {
             Race::Zerg => self.priors[0],

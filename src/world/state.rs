@@ -22,6 +22,7 @@ pub struct World {
     pub deaths: Vec<Unit>,
     /// The value of all the enemy soldiers seen to die.
     pub enemy_losses: i32,
+    pub enemy_workers_killed: i32,
     pub bullets: Vec<Bullet>,
     pub visible: BitGrid<32>,
     pub creep: BitGrid<32>,
@@ -46,6 +47,7 @@ impl World {
             neutrals: Neutrals::new(&setup.map.neutrals),
             deaths: Vec::new(),
             enemy_losses: 0,
+enemy_workers_killed: 0,
             bullets: Vec::new(),
             visible: BitGrid::new(width, height),
             creep: BitGrid::new(width, height),
@@ -67,6 +69,8 @@ impl World {
             .iter()
             .filter(|dead| dead.side == Side::Enemy && rules::is_soldier(dead.kind));
         self.enemy_losses += rules::total_value(fallen);
+        let is_their_worker = |dead: &&Unit| dead.side == Side::Enemy && dead.kind.is_worker();
+        self.enemy_workers_killed += self.deaths.iter().filter(is_their_worker).count() as i32;
         self.frame = seen.frame;
         self.holdings = seen.holdings;
         self.own.clear();

@@ -2,6 +2,7 @@
 
 mod arena;
 mod astar;
+mod fights;
 mod frame;
 mod paths;
 mod record;
@@ -22,6 +23,8 @@ pub struct Args {
 enum Subject {
     /// The practice engine alone, with no bot
     Arena(arena::Args),
+    /// The fight forecast, against how the fights in game records really went
+    Fights(fights::Args),
     /// The bot's frame in the arena, with 200 zerglings against 400 enemies
     Frame,
     /// Jump point search on Moving AI problems
@@ -37,7 +40,8 @@ enum Subject {
 pub fn run(args: &Args, invocation: &Invocation) -> anyhow::Result<Report> {
     match &args.subject {
         Subject::Arena(args) => arena::run(args),
-        Subject::Frame => frame::run(invocation),
+        Subject::Fights(args) => fights::run(args, invocation),
+Subject::Frame => frame::run(invocation),
         Subject::Paths(args) => paths::run(args),
         Subject::Routes(args) => routes::run(args, invocation),
         Subject::Threat(args) => threat::run(args, invocation),

@@ -251,7 +251,8 @@ impl Game<'_> {
         let deserted = theirs
             .frame()
             .is_some_and(|last| last + SLACK_FRAMES < frames);
-        Ok(Evidence {
+        let conduct = opponent_conduct(&replay);
+Ok(Evidence {
             ending,
             frames,
             summary,
@@ -260,7 +261,8 @@ impl Game<'_> {
             opponent_failure: client_failure.or_else(|| theirs.process.failure()),
             we_won: our_replay.map(|(_, won)| won),
             they_won: their_replay.filter(|_| !deserted).map(|(_, won)| won),
-            opponent_purchases: opponent_purchases(&replay),
+            opponent_purchases: conduct.map(|(purchases, _)| purchases),
+ opponent_resigned: conduct.is_some_and(|(_, resigned)| resigned),
         })
     }
 
@@ -299,12 +301,14 @@ impl Game<'_> {
     }
 }
 
-fn opponent_purchases(path: &Path) -> Option<usize> {
+/// How many purchases the opponent made, and whether it resigned.
+fn opponent_conduct(path: &Path) -> Option<(usize, bool)> {
     let replay = Replay::open(path).ok().filter(|it| it.fault.is_none())?;
     let mut players = replay.header.players.iter();
     let opponent = players.find(|player| player.name != OUR_NAME)?.id?;
     let orders = replay.purchases.iter();
-    Some(orders.filter(|order| order.player == opponent).count())
+    let purchases = orders.filter(|order| order.player == opponent).count();
+Some((purchases, replay.resignations.contains(&opponent)))
 }
 
 fn failed_start(launcher: &mut Launcher, cause: &str) -> anyhow::Error {

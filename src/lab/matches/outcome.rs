@@ -98,6 +98,7 @@ pub struct Evidence {
     pub we_won: Option<bool>,
     pub they_won: Option<bool>,
     pub opponent_purchases: Option<usize>,
+    pub opponent_resigned: bool,
 }
 
 impl Evidence {
@@ -138,6 +139,8 @@ impl Evidence {
         }
         match (won, self.they_won, &self.opponent_failure) {
             (false, ..) => (Outcome::Loss, None),
+            // A launcher that leaves the game can take itself for the winner.
+            _ if self.opponent_resigned && !idle => (Outcome::Win, None),
             (_, Some(true), _) => with(Outcome::EngineFault, "each launcher dropped the other"),
             (_, None, Some(failure)) => {
                 // A module that fails to load makes its launcher exit in an orderly way.

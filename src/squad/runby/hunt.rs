@@ -37,14 +37,17 @@ pub(super) struct Hunt {
     destroyed: i32,
     /// Against the defenders that are near, static ones included.
     advantage: i32,
+    /// There is no way out, so nothing is worth dodging.
+    is_last_stand: bool,
 }
 
 /// An enemy that can hit zerglings, and from how far.
 type Defender<'a> = (&'a Enemy, i32);
 
 impl Hunt {
-    pub fn new(now: Frame) -> Self {
-        Self {
+    pub fn new(now: Frame, is_last_stand: bool) -> Self {
+ Self {
+is_last_stand,
             last_kill: now,
             last_quarry: now,
             last_even: now,
@@ -94,12 +97,12 @@ impl Hunt {
         };
         scratch.targets.gather(world, |enemy| {
             is_near(enemy)
-                && (dominates
-                    || enemy.unit.kind == UnitType::Zerg_Zergling
+                && (dominates || self.is_last_stand || enemy.unit.kind == UnitType::Zerg_Zergling
                     || !is_guarded(&enemy.unit))
         });
         for &unit in hunters {
-            let action = act(unit, &defenders, dominates, course, field, scratch);
+            let to_mind = if self.is_last_stand { &[][..] } else { &defenders };
+let action = act(unit, to_mind, dominates, course, field, scratch);
             field.orders.want(unit.id, action);
         }
         let has_quarry = !defenders.is_empty()
@@ -124,8 +127,7 @@ impl Hunt {
         if now - self.last_quarry > 96 || (dominates && barren > BARREN_FRAMES) {
             Verdict::Cleared
         } else if barren > BARREN_FRAMES {
-            Verdict::Leave(format!("nothing has been killed for {barren} frames"))
-        } else if (now - self.last_even).min(barren / 2) > OUTMATCHED_FRAMES {
+            Verdict::Leave(format!("nothing has been killed for {barren} frames"))} else if !self.is_last_stand && (now - self.last_even).min(barren / 2) > OUTMATCHED_FRAMES {
             Verdict::Leave(format!(
                 "the defenders outmatch us: our advantage is {}",
                 self.advantage

@@ -1,26 +1,35 @@
 //! Zerglings that run past the defence to the workers.
 
+mod gauntlet;
 mod hunt;
+mod lurk;
 mod prospect;
+mod quarry;
 mod run;
 mod staging;
 mod survey;
 mod tally;
 
+use prospect::Prospect;
 use rsbwapi::UnitType;
 use run::Runby;
 use staging::Staging;
 use survey::Survey;
 
+use super::contact::is_rooted;
 use super::group::{self, Squad, Stance, units};
 use super::roster::Roster;
 use super::{Field, Scratch};
 use crate::grid::Frame;
-use crate::world::{Role, RunbyReport, SquadView, Unit, UnitId, World, rules};
+use crate::world::{Enemy, Role, RunbyReport, SquadView, Unit, UnitId, World, rules};
 
 const PLAN_PERIOD: i32 = 12;
-/// An army this many times stronger than all the enemy has wins more by staying together.
-const MOPPING_UP: i32 = 6;
+/// After a won fight, an army this many times stronger than all the enemy has wins more by staying together.
+const MOPPING_UP: i32 = 4;
+/// The enemy has lost a fight once its dead are worth this much.
+const LOST_FIGHT: i32 = 200;
+/// Zerglings this many pixels from a pack's centre are part of it.
+const TOGETHER: i32 = 224;
 
 #[derive(Debug, Default)]
 pub(super) struct Runbys {
@@ -32,10 +41,26 @@ pub(super) struct Runbys {
     survey: Survey,
 }
 
-fn zerglings<'a>(squad: &'a Squad, world: &'a World) -> impl Iterator<Item = &'a Unit> + Clone {
-    squad
-        .units(world)
+fn zerglings<'a>(squad: &Squad, world: &'a World) -> impl Iterator<Item = &'a Unit> {
+    (squad.members.iter()).filter_map(|&id| world.own_unit(id))
         .filter(|unit| unit.kind == UnitType::Zerg_Zergling)
+}
+
+/// Up to `most` of the zerglings that are near enough to each other to go in together.
+fn nearest_to_center<'a>(zerglings: &[&'a Unit], most: usize) -> Vec<&'a Unit> {
+    let center = group::center(zerglings.iter().copied()).unwrap_or_default();
+    let mut pack = zerglings.to_vec();
+    pack.retain(|unit| unit.position.distance(center) <= TOGETHER);
+    pack.sort_by_key(|unit| unit.position.distance(center));
+    pack.truncate(most);
+    pack
+}
+
+/// A squad that is only about to attack static defence can still run past it instead.
+fn is_in_a_fight(squad: &Squad, world: &World) -> bool {
+    let is_mobile = |enemy: &&Enemy| rules::is_soldier(enemy.unit.kind) && !is_rooted(&enemy.unit);
+    let has_soldiers_near = || (world.enemies.visible().filter(is_mobile)).any(|enemy| enemy.unit.position.distance(squad.center) < 480);
+    squad.stance == Stance::Engaging && (world.frame - squad.stance_since > 2 * PLAN_PERIOD || has_soldiers_near())
 }
 
 fn is_mopping_up(world: &World) -> bool {
@@ -53,7 +78,7 @@ fn is_mopping_up(world: &World) -> bool {
             .filter(is_armed),
     );
     rules::total_value(world.own.iter().filter(|unit| rules::is_soldier(unit.kind)))
-        > MOPPING_UP * theirs
+        > MOPPING_UP * theirs && world.enemy_losses >= LOST_FIGHT
 }
 
 impl Runbys {
@@ -91,23 +116,22 @@ impl Runbys {
     }
 
     /// Launches the waiting pack if a target pays; otherwise it waits on, or rejoins the army.
-    fn review_staging(&mut self, mut staging: Staging, field: &mut Field, roster: &Roster) {
-        let world = field.world;
-        let pack: Vec<&Unit> = units(&staging.members, world).collect();
+    fn review_staging(&mut self, mut staging: Staging, field: &mut Field, roster: &mut Roster) {
+        let (world, min_size) = (field.world, field.config.runby.min_size as usize);
+        let all: Vec<&Unit> = units(&staging.members, world).collect();
+        let together = nearest_to_center(&all, all.len());
+        let pack = if together.len() >= min_size { &together } else { &all };
         let is_taken = |base| self.active.iter().any(|runby| runby.target == base);
-        let is_large_enough = pack.len() >= field.config.runby.min_size as usize;
-        let prospect = is_large_enough
-            .then(|| self.survey.best(staging.id, &pack, is_taken, field))
-            .flatten();
-        if let Some(prospect) = prospect {
+        let prospect = self.survey.best(staging.id, pack, is_taken, field);
+        if let Some(prospect) = prospect.as_ref().filter(|it| it.objection.is_none() && together.len() >= min_size) {
             staging.course.clear(field.navigator);
-            self.active
-                .push(Runby::launch(staging.id, staging.members, &prospect, field));
+            self.launch(&together, prospect, field, roster);
         } else if let Some(reason) = staging.reason_to_disband(&roster.squads, field) {
             field.decide(staging.id, "rejoin the army", reason.to_owned());
             staging.course.clear(field.navigator);
             self.next_staging = world.frame + field.config.runby.retry_frames;
         } else {
+            staging.follow(prospect, field);
             self.staging = Some(staging);
         }
     }
@@ -115,41 +139,43 @@ impl Runbys {
     /// Takes the largest free pack of zerglings out of the army, to launch now or to wait for a chance.
     fn find_pack(&mut self, field: &mut Field, roster: &mut Roster) {
         let (world, config) = (field.world, &field.config.runby);
-        let free = roster
-            .squads
-            .iter()
-            .filter(|squad| squad.role == Role::Army && squad.stance != Stance::Engaging);
+        let free = roster.squads.iter().filter(|squad| squad.role == Role::Army && !is_in_a_fight(squad, world));
         let largest = free.max_by_key(|squad| zerglings(squad, world).count());
-        let is_ready = |squad: &&Squad| {
-            zerglings(squad, world).count() >= config.min_size as usize && !is_mopping_up(world)
-        };
+        let is_ready = |squad: &&Squad| zerglings(squad, world).count() >= config.min_size as usize && !is_mopping_up(world);
         let Some(squad) = largest.filter(is_ready) else {
             return self.survey.stop(field.navigator);
         };
-        let mut pack: Vec<&Unit> = zerglings(squad, world).collect();
-        pack.sort_by_key(|unit| unit.position.distance(squad.center));
-        pack.truncate(config.max_size.max(config.min_size) as usize);
-        let members: Vec<UnitId> = pack.iter().map(|unit| unit.id).collect();
-
-        let is_taken = |base| self.active.iter().any(|runby| runby.target == base);
+        let all: Vec<&Unit> = zerglings(squad, world).collect();
+        let pack = nearest_to_center(&all, config.max_size.max(config.min_size) as usize);
         let is_home = squad.center.distance(world.front_base().center) < 1200;
-        let is_free = !(is_home && staging::is_needed_at_home(&pack, world));
-        if let Some(prospect) = self
-            .survey
-            .best(squad.id, &pack, is_taken, field)
-            .filter(|_| is_free)
-        {
-            self.active
-                .push(Runby::launch(roster.next_id(), members, &prospect, field));
-        } else if world.frame >= self.next_staging
-            && staging::can_spare(squad, &pack, world)
-            && let Some(spot) =
-                group::center(pack.iter().copied()).and_then(|from| staging::hideout(from, field))
-        {
-            self.staging = Some(Staging::new(roster.next_id(), members, spot, field));
+        if pack.len() < config.min_size as usize || (is_home && staging::is_needed_at_home(&pack, world)) {
+            return;
+        }
+        let is_taken = |base| self.active.iter().any(|runby| runby.target == base);
+        let Some(prospect) = self.survey.best(squad.id, &pack, is_taken, field) else {
+            return;
+        };
+        if prospect.objection.is_none() {
+            self.launch(&pack, &prospect, field, roster);
+        } else if world.frame >= self.next_staging && staging::can_spare(squad, &pack, &prospect, world) {
+            self.staging = Staging::new(roster.next_id(), &pack, prospect, field);
         }
         for squad in &mut roster.squads {
             squad.members.retain(|&id| !self.employs(id));
+        }
+    }
+
+    fn launch(&mut self, pack: &[&Unit], whole: &Prospect, field: &mut Field, roster: &mut Roster) {
+        let halves: [&[&Unit]; 2] = pack.split_at(pack.len() / 2).into();
+        let can_split = halves[0].len() >= field.config.runby.min_size as usize;
+        let split = can_split.then(|| self.survey.split(halves, whole, field)).flatten();
+        let strikes: Vec<_> = match &split {
+            Some(prospects) => halves.into_iter().zip(prospects).collect(),
+            None => vec![(pack, whole)],
+        };
+        for (members, prospect) in strikes {
+            let members = members.iter().map(|unit| unit.id).collect();
+            self.active.push(Runby::launch(roster.next_id(), members, prospect, field));
         }
     }
 

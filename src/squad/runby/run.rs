@@ -2,8 +2,10 @@
 
 use rsbwapi::UnitType;
 
+use super::gauntlet::Gauntlet;
 use super::hunt::{Hunt, Verdict};
-use super::prospect::Prospect;
+use super::lurk::Lurk;
+use super::prospect::{ARRIVING, Prospect};
 use super::survey::{Setback, Survey};
 use super::tally::Tally;
 
@@ -22,6 +24,11 @@ const PROGRESS: i32 = 24;
 const BLOCK_FRAMES: i32 = 24;
 /// No zergling gets more pixels than this ahead of the pack's middle.
 const PACK_LEAD: i32 = 72;
+/// This many pixels from the target, turning back costs as much as going on.
+const POINT_OF_NO_RETURN: i32 = 400;
+/// A pack stays inside when the way out would cost this many percent of its hit points, but only so often.
+const DEAR_EXIT: i32 = 40;
+const MOST_STAYS: i32 = 3;
 /// A retreat that lasts longer than this many frames is left to the army.
 const LONGEST_RETREAT: i32 = 480;
 
@@ -30,6 +37,7 @@ enum Phase {
     Running,
     Hunting(Hunt),
     Leaving { since: Frame },
+    Lurking(Lurk),
     Over,
 }
 
@@ -49,6 +57,8 @@ pub(super) struct Runby {
     /// Where the workers stand thickest.
     quarry: Pixel,
     last_logged_plan: Frame,
+    /// How often it has stayed inside rather than leave.
+    stays: i32,
 }
 
 impl Runby {
@@ -71,6 +81,7 @@ impl Runby {
             block: None,
             quarry: prospect.mineral_line,
             last_logged_plan: Frame::LONG_AGO,
+stays: 0,
         }
     }
 
@@ -82,6 +93,7 @@ impl Runby {
         let state = match self.phase {
             Phase::Running => "running",
             Phase::Hunting(_) => "hunting",
+ Phase::Lurking(_) => "hiding",
             Phase::Leaving { .. } | Phase::Over => "leaving",
         };
         SquadView {
@@ -111,7 +123,8 @@ impl Runby {
             Phase::Running => self.run(center, field, scratch),
             Phase::Hunting(_) => self.hunt(field, scratch),
             Phase::Leaving { since } => self.leave(center, since, field),
-            Phase::Over => {}
+            Phase::Lurking(_) => self.lurk(center, field),
+ Phase::Over => {}
         }
     }
 
@@ -120,13 +133,11 @@ impl Runby {
         if self.tally.report.arrived > 0 {
             let report = &self.tally.report;
             let reason = format!(
-                "{} of {} are alive, after {} damage",
-                self.members.len(),
-                report.launched,
-                report.damage_taken
+                "{} of {} are alive, after {} damage; they kept to the route {}% of the time",
+                self.members.len(), report.launched, report.damage_taken, self.tally.percent_on_route()
             );
             field.decide(self.id, "hunt workers", reason);
-            self.phase = Phase::Hunting(Hunt::new(world.frame));
+            self.phase = Phase::Hunting(Hunt::new(world.frame, false));
             return self.hunt(field, scratch);
         }
         // Defenders that were unknown at the launch count too.
@@ -145,6 +156,7 @@ impl Runby {
         {
             return self.turn_back(reason, field);
         }
+        self.tally.watch_route(units(&self.members, world), self.course.waypoints());
         for unit in units(&self.members, world) {
             let action = self.run_step(unit, center, field);
             field.orders.want(unit.id, action);
@@ -159,11 +171,9 @@ impl Runby {
             return None;
         }
         let (reason, reaches, length) = (route.reason, route.reaches_destination(), route.length);
-        let damage = route.damage * field.config.runby.damage_percent / 100;
-        let plan = format!(
-            "{length} pixels and {damage} damage by {:?}",
-            route.waypoints
-        );
+        
+        let damage = self.damage_ahead(ARRIVING, field);
+        let plan = format!("{length} pixels and {damage} damage by {:?}", self.course.waypoints());
         let (choice, cause) = match reason {
             Reason::NewGoal => ("plan route", "the way in is"),
             Reason::Threatened => ("re-plan route", "it came under fire, and is now"),
@@ -176,18 +186,26 @@ impl Runby {
             self.last_logged_plan = field.world.frame;
             field.decide(self.id, choice, format!("{cause} {plan}"));
         }
-        let health: i32 = units(&self.members, field.world)
-            .map(|unit| unit.hit_points)
-            .sum();
+        let health = self.health(field.world);
         if !reaches {
             Some("the way in turns out to be sealed".to_owned())
-        } else if damage * 100 > health * field.config.runby.abort_damage_percent {
+        } else if damage * 100 > health * field.config.runby.abort_damage_percent && length > POINT_OF_NO_RETURN {
             Some(format!(
                 "the rest of the way would cost {damage} of {health} hit points"
             ))
         } else {
             None
         }
+    }
+
+    /// On the present course, but for its last `short_by` pixels.
+    fn damage_ahead(&self, short_by: i32, field: &Field) -> i32 {
+        let gauntlet = Gauntlet { way: self.course.waypoints(), short_by, size: self.members.len() as i32, ambush: None };
+        gauntlet.damage(field.world) * field.config.runby.damage_percent / 100
+    }
+
+    fn health(&self, world: &World) -> i32 {
+        units(&self.members, world).map(|unit| unit.hit_points).sum()
     }
 
     fn find_block(&mut self, world: &World) -> Option<String> {
@@ -201,14 +219,14 @@ impl Runby {
             world
                 .enemies
                 .visible()
-                .any(|enemy| enemy.unit.layer() == Layer::Ground && leader.gap(&enemy.unit) < 24)
+                .any(|enemy| enemy.unit.layer() == Layer::Ground && !enemy.unit.kind.is_building() && leader.gap(&enemy.unit) < 12)
         };
         if leader.position.distance(self.progress.0) > PROGRESS {
             self.progress = (leader.position, world.frame);
         }
-        // With no enemy in the way it is only a jostle among our own, which sorts itself out.
+        // With no enemy unit in the way it is only a jostle at a gap, which sorts itself out.
         let stalled = world.frame - self.progress.1;
-        (stalled > 8 * BLOCK_FRAMES || (stalled > BLOCK_FRAMES && is_touching())).then(|| {
+        (stalled > 4 * BLOCK_FRAMES || (stalled > BLOCK_FRAMES && is_touching())).then(|| {
             self.block = Some(leader.position);
             format!("the way is held at {:?}", leader.position)
         })
@@ -271,6 +289,7 @@ impl Runby {
     fn turn_back(&mut self, reason: String, field: &mut Field) {
         field.decide(self.id, "leave", reason);
         self.course.clear(field.navigator);
+self.revision = 0;
         self.phase = Phase::Leaving {
             since: field.world.frame,
         };
@@ -283,18 +302,54 @@ impl Runby {
             field.navigator,
             Query::new(UnitType::Zerg_Zergling, center, home),
         );
-        let is_out = route.is_some_and(|route| route.damage == 0 && route.reaches_destination());
-        if (is_out && world.frame - since > 72) || world.frame - since > LONGEST_RETREAT {
-            self.phase = Phase::Over;
+        let plan = route.map(|route| (route.revision, route.reaches_destination(), route.damage));
+        if let Some((revision, reaches, fire)) = plan {
+            if (reaches && fire == 0 && world.frame - since > 72) || world.frame - since > LONGEST_RETREAT {
+                self.phase = Phase::Over;
+            } else if std::mem::replace(&mut self.revision, revision) == 0 {
+                self.weigh_exit(center, reaches, field);
+            }
         }
-        for unit in units(&self.members, world) {
-            let bearing = self
-                .course
-                .bearing(unit.position, field.config.runby.lookahead);
-            field.orders.want(
-                unit.id,
-                Action::Move(bearing.map_or(home, |bearing| bearing.next)),
-            );
+        self.follow_course(home, field);
+    }
+
+    /// A pack that is inside stays there if getting out would cost too much of it.
+    fn weigh_exit(&mut self, center: Pixel, is_open: bool, field: &mut Field) {
+        let world = field.world;
+        let (damage, health) = (self.damage_ahead(0, field), self.health(world));
+        let base = &world.bases.all()[self.target];
+        let is_inside = world.area_at(center) == world.area_at(base.center);
+        if !is_inside || (is_open && damage * 100 < health * DEAR_EXIT) {
+            return;
+        }
+        self.stays += 1;
+        let reason = if is_open { format!("the way out would cost {damage} of {health} hit points") } else { "the way out is shut".to_owned() };
+        if let Some(lurk) = Lurk::begin(center, base, field).filter(|_| self.stays <= MOST_STAYS) {
+            field.decide(self.id, "hide inside", format!("{reason}, so it waits at {:?}", lurk.spot));
+            self.phase = Phase::Lurking(lurk);
+        } else {
+            field.decide(self.id, "fight to the end", reason);
+            self.phase = Phase::Hunting(Hunt::new(world.frame, true));
+        }
+    }
+
+    fn lurk(&mut self, center: Pixel, field: &mut Field) {
+        let Phase::Lurking(lurk) = &mut self.phase else { return };
+        let base = &field.world.bases.all()[self.target];
+        lurk.step(center, base, field);
+        let spot = lurk.spot;
+        if let Some(reason) = lurk.reason_to_hunt(base, field.world) {
+            field.decide(self.id, "hunt workers", reason.to_owned());
+            self.phase = Phase::Hunting(Hunt::new(field.world.frame, false));
+        }
+        self.course.steer(field.navigator, Query::new(UnitType::Zerg_Zergling, center, spot));
+        self.follow_course(spot, field);
+    }
+
+    fn follow_course(&self, destination: Pixel, field: &mut Field) {
+        for unit in units(&self.members, field.world) {
+            let bearing = self.course.bearing(unit.position, field.config.runby.lookahead);
+            field.orders.want(unit.id, Action::Move(bearing.map_or(destination, |bearing| bearing.next)));
         }
     }
 

@@ -2,6 +2,7 @@
 
 use rsbwapi::{UnitType, UpgradeType};
 
+use super::prospect::{Objection, Prospect};
 use crate::grid::{Frame, Pixel, Walk};
 use crate::path::{Goal, Query};
 use crate::squad::Field;
@@ -12,6 +13,8 @@ use crate::world::{Action, Layer, Role, SquadId, SquadView, Unit, UnitId, World,
 
 /// A hideout is at least this many pixels from the enemy's buildings and from its army's road.
 const OUT_OF_SIGHT: i32 = 416;
+/// The pack comes no nearer than this many pixels to ground that is still to be looked at.
+const STAND_OFF: i32 = 448;
 /// Enemies this many pixels from our front base are at its door.
 const DOORSTEP: i32 = 1000;
 
@@ -20,15 +23,19 @@ pub(super) struct Staging {
     pub id: SquadId,
     pub members: Vec<UnitId>,
     pub course: Course,
-    spot: Pixel,
+    hideout: Pixel,
     since: Frame,
+    /// The target that it is closing in on, or looking at.
+    lead: Option<Prospect>,
+    /// The zergling that goes ahead to look.
+    spotter: Option<UnitId>,
 }
 
 /// Slow zerglings get caught, and an army on the march or a base under attack needs them more.
-pub(super) fn can_spare(squad: &Squad, pack: &[&Unit], world: &World) -> bool {
+pub(super) fn can_spare(squad: &Squad, pack: &[&Unit], prospect: &Prospect, world: &World) -> bool {
     let upgrades = &world.holdings.upgrades;
     let is_idle = squad.stance == Stance::Yielding
-        || 4 * rules::total_value(pack.iter().copied()) < squad.value(world)
+        || prospect.is_promising() && 2 * rules::total_value(pack.iter().copied()) < squad.value(world)
         || matches!(squad.objective, Objective::Guard(_));
     upgrades.has(UpgradeType::Metabolic_Boost) && is_idle && !is_needed_at_home(pack, world)
 }
@@ -50,8 +57,8 @@ pub(super) fn is_needed_at_home(pack: &[&Unit], world: &World) -> bool {
         > rules::total_value(defenders) - rules::total_value(pack.iter().copied())
 }
 
-/// The open ground nearest to an enemy base that neither its buildings nor its marching army see.
-pub(super) fn hideout(from: Pixel, field: &Field) -> Option<Pixel> {
+/// The open ground nearest to the target that neither the enemy's buildings nor its marching army see.
+fn hideout(from: Pixel, target: Pixel, field: &Field) -> Option<Pixel> {
     let world = field.world;
     let (theirs, ours) = (world.bases.enemy_main()?.center, world.front_base().center);
     let chokepoints = world
@@ -85,25 +92,38 @@ pub(super) fn hideout(from: Pixel, field: &Field) -> Option<Pixel> {
         // Ground that is reached only through the enemy's main or natural is no place to wait.
         let is_inside = world.ground_distance(from, at)? + 400
             > world.ground_distance(from, theirs)? + to_main / 2;
-        (!is_inside).then_some((to_main, at))
+        (!is_inside).then_some((world.ground_distance(at, target)?, at))
     });
     scored.min().map(|(_, at)| at)
 }
 
 impl Staging {
-    pub fn new(id: SquadId, members: Vec<UnitId>, spot: Pixel, field: &mut Field) -> Self {
-        let reason = format!(
-            "{} zerglings can be spared to wait at {spot:?} for an opening",
-            members.len()
-        );
+    /// `None` when there is nowhere to hide.
+    pub fn new(id: SquadId, pack: &[&Unit], prospect: Prospect, field: &mut Field) -> Option<Self> {
+        let hideout = hideout(group::center(pack.iter().copied())?, prospect.mineral_line, field)?;
+        let reason = format!("{} zerglings can be spared to wait at {hideout:?} for an opening", pack.len());
         field.decide(id, "gather for a runby", reason);
-        Self {
+        Some(Self {
             id,
-            members,
+            members: pack.iter().map(|unit| unit.id).collect(),
             course: Course::new(id),
-            spot,
+            hideout,
             since: field.world.frame,
-        }
+            lead: Some(prospect).filter(Prospect::is_promising),
+            spotter: None,
+        })
+    }
+
+    /// Takes up the survey's latest word. With none, as while routes are being planned, nothing changes.
+    pub fn follow(&mut self, prospect: Option<Prospect>, field: &mut Field) {
+        let Some(prospect) = prospect else { return };
+        let world = field.world;
+        let spotter = prospect.blind_spot.filter(|_| prospect.is_promising()).and_then(|at| {
+            let nearest = || units(&self.members, world).min_by_key(|unit| unit.position.distance(at)).map(|unit| unit.id);
+            self.spotter.filter(|id| self.members.contains(id)).or_else(nearest)
+        });
+        self.spotter = spotter;
+        self.lead = Some(prospect).filter(Prospect::is_promising);
     }
 
     pub fn view(&self) -> SquadView<'_> {
@@ -144,27 +164,34 @@ impl Staging {
         let Some(center) = group::center(units(&self.members, world)) else {
             return;
         };
-        let query = Query {
-            goal: Goal::Approach,
-            ..Query::new(UnitType::Zerg_Zergling, center, self.spot)
-        };
+        let to = self.lead.as_ref().map_or(self.hideout, |lead| lead.mineral_line);
+        let query = Query { goal: Goal::Approach, ..Query::new(UnitType::Zerg_Zergling, center, to) };
         self.course.steer(field.navigator, query);
+        if !world.frame.every(2, 0) {
+            return;
+        }
+        let must_wait = self.lead.as_ref().is_some_and(|lead| {
+            lead.objection != Some(Objection::TooFar) || lead.blind_spot.is_some_and(|at| at.distance(center) < STAND_OFF)
+        });
         for unit in units(&self.members, world) {
-            let bearing = self.course.bearing(unit.position, 192);
-            let action = if field
-                .threats
-                .damage(Layer::Ground, Sources::Seen, unit.position.walk())
-                > 0
-            {
+            let onward = self.course.bearing(unit.position, 192).map(|bearing| bearing.next);
+            let is_ahead = unit.position.distance(center) > 128;
+            let next = match self.spotter {
+                Some(spotter) if spotter == unit.id && must_wait => onward,
+                _ if must_wait || (is_ahead && self.is_leading(unit, center)) => Some(center),
+                _ => onward,
+            };
+            let action = if field.threats.damage(Layer::Ground, Sources::Seen, unit.position.walk()) > 0 {
                 Action::Move(field.influence.flee(unit.position, Layer::Ground))
             } else {
-                let is_there = |next: &Pixel| unit.position.distance(*next) < 56;
-                bearing
-                    .map(|bearing| bearing.next)
-                    .filter(|next| !is_there(next))
-                    .map_or(Action::Stop, Action::Move)
+                next.filter(|next| unit.position.distance(*next) >= 56).map_or(Action::Stop, Action::Move)
             };
             field.orders.want(unit.id, action);
         }
+    }
+
+    fn is_leading(&self, unit: &Unit, center: Pixel) -> bool {
+        let remaining = |at| self.course.bearing(at, 0).map(|bearing| bearing.remaining);
+        remaining(unit.position) < remaining(center)
     }
 }

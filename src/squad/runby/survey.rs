@@ -2,7 +2,7 @@
 
 use rsbwapi::UnitType;
 
-use super::prospect::Prospect;
+use super::prospect::{Objection, Prospect};
 use crate::grid::{Frame, Pixel};
 use crate::path::{Navigator, Query, RouteId};
 use crate::squad::Field;
@@ -15,6 +15,8 @@ const FIRST_ROUTE: u32 = 1 << 30;
 const MAX_TARGETS: usize = 4;
 /// A route from further away than this, in pixels, was planned for some other pack.
 const STALE_START: i32 = 256;
+/// A target this many pixels further off must promise one mineral more.
+const PIXELS_PER_MINERAL: i32 = 8;
 /// How often a refusal is recorded, in frames.
 const REFUSAL_PERIOD: i32 = 480;
 
@@ -59,37 +61,45 @@ impl Survey {
             .for_each(|id| navigator.forget(id));
     }
 
-    /// The most profitable runby for this pack, if any is profitable enough.
-    pub fn best(
-        &mut self,
-        squad: SquadId,
-        pack: &[&Unit],
-        is_taken: impl Fn(BaseIndex) -> bool,
-        field: &mut Field,
-    ) -> Option<Prospect> {
-        let world = field.world;
-        let from = group::center(pack.iter().copied())?;
-        self.retarget(from, is_taken, field);
+    /// The best target for this pack, whether or not anything stands against it.
+    pub fn best(&mut self, squad: SquadId, pack: &[&Unit], is_taken: impl Fn(BaseIndex) -> bool, field: &mut Field) -> Option<Prospect> {
+        self.retarget(group::center(pack.iter().copied())?, is_taken, field);
+        let best = self.ranked(pack, field).into_iter().next()?;
+        if let Some(objection) = best.objection.filter(|_| field.world.frame >= self.next_refusal) {
+            self.next_refusal = field.world.frame + REFUSAL_PERIOD;
+            field.decide(squad, "no runby", format!("{objection}: {best}"));
+        }
+        Some(best)
+    }
+
+    /// A target for each half of the pack, if two strikes at once gain more than `whole` would.
+    pub fn split(&self, halves: [&[&Unit]; 2], whole: &Prospect, field: &Field) -> Option<[Prospect; 2]> {
+        let [mut first, mut second] = halves.map(|half| {
+            let ranked = self.ranked(half, field).into_iter();
+            ranked.filter(|prospect| prospect.objection.is_none())
+        });
+        let first = first.next()?;
+        let second = second.find(|other| other.target != first.target)?;
+        (first.profit() + second.profit() > whole.profit()).then_some([first, second])
+    }
+
+    /// The best first.
+    fn ranked(&self, pack: &[&Unit], field: &Field) -> Vec<Prospect> {
+        let from = group::center(pack.iter().copied()).unwrap_or_default();
         let prospects = self.targets.iter().filter_map(|&target| {
             let [route, direct] = route_ids(target).map(|id| field.navigator.route(id));
             let route = route.filter(|route| route.query.from.distance(from) < STALE_START)?;
-            let mut prospect =
-                Prospect::weigh(&world.bases.all()[target], pack, route, direct?, field);
-            prospect.objection = prospect
-                .objection
-                .or_else(|| self.objection(target, &route.waypoints, field));
-            Some(prospect)
+            let base = &field.world.bases.all()[target];
+            let mut prospect = Prospect::weigh(base, pack, route, direct?, field);
+            let remembered = self.objection(target, &route.waypoints, field);
+            prospect.objection = prospect.objection.into_iter().chain(remembered).min();
+            // Without it, a pack between two targets would go to and fro.
+            let walk = route.length / PIXELS_PER_MINERAL;
+            Some(((prospect.objection.is_none(), prospect.is_promising(), prospect.profit() - walk), prospect))
         });
-        let best =
-            prospects.max_by_key(|prospect| (prospect.objection.is_none(), prospect.profit()))?;
-        let Some(objection) = best.objection else {
-            return Some(best);
-        };
-        if world.frame >= self.next_refusal {
-            self.next_refusal = world.frame + REFUSAL_PERIOD;
-            field.decide(squad, "no runby", format!("{objection}: {best}"));
-        }
-        None
+        let mut prospects: Vec<_> = prospects.collect();
+        prospects.sort_by_key(|(rank, _)| std::cmp::Reverse(*rank));
+        prospects.into_iter().map(|(_, prospect)| prospect).collect()
     }
 
     fn retarget(&mut self, from: Pixel, is_taken: impl Fn(BaseIndex) -> bool, field: &mut Field) {
@@ -120,13 +130,13 @@ impl Survey {
         target: BaseIndex,
         waypoints: &[Pixel],
         field: &Field,
-    ) -> Option<&'static str> {
+    ) -> Option<Objection> {
         let world = field.world;
         self.setbacks.iter().find_map(|setback| {
             if setback.target == target
                 && world.frame - setback.when < field.config.runby.retry_frames
             {
-                return Some("the last one there failed");
+                return Some(Objection::FailedLastTime);
             }
             let block = setback.block?;
             let is_held = world
@@ -135,7 +145,7 @@ impl Survey {
                 .any(|enemy| enemy.unit.position.distance(block) < 96);
             let is_unseen_since = world.last_seen(block.tile()) - setback.when < 240;
             let crosses = crate::squad::route::distance_to(waypoints, block) < 96;
-            (crosses && (is_held || is_unseen_since)).then_some("the way was held last time")
+            (crosses && (is_held || is_unseen_since)).then_some(Objection::HeldLastTime)
         })
     }
 }

@@ -4,10 +4,13 @@ use std::collections::BTreeMap;
 
 use super::prospect::Prospect;
 use crate::grid::Pixel;
+use crate::squad::route::distance_to;
 use crate::world::{Base, RunbyReport, Side, SquadId, Unit, UnitId, World, rules};
 
 /// A zergling this many pixels from one of the target's patches has arrived.
 const ARRIVAL: i32 = 6 * 32;
+/// A pack is about twice this many pixels wide.
+const ON_ROUTE: i32 = 48;
 
 #[derive(Debug)]
 pub(super) struct Tally {
@@ -16,6 +19,9 @@ pub(super) struct Tally {
     inbound: BTreeMap<UnitId, i32>,
     /// Enemies that members were biting in the last frame.
     bitten: Vec<UnitId>,
+    /// Zergling-frames of the run, and those of them that were spent on the route.
+    running: i32,
+ on_route: i32,
 }
 
 impl Tally {
@@ -35,7 +41,25 @@ impl Tally {
             report,
             inbound: units.map(|unit| (unit.id, unit.hit_points)).collect(),
             bitten: Vec::new(),
+running: 0,
+on_route: 0,
         }
+    }
+
+    /// Notes whether the game's own pathing keeps the members to the route. Those behind its start do not count.
+    pub fn watch_route<'a>(&mut self, members: impl Iterator<Item = &'a Unit>, route: &[Pixel]) {
+        let Some(&start) = route.first() else { return };
+        for unit in members {
+            let stray = distance_to(route, unit.position);
+            if stray < start.distance(unit.position) {
+                self.running += 1;
+                self.on_route += i32::from(stray <= ON_ROUTE);
+            }
+        }
+    }
+
+    pub fn percent_on_route(&self) -> i32 {
+        100 - 100 * (self.running - self.on_route) / self.running.max(1)
     }
 
     /// Called in every frame, while `members` still lists those that have just died.

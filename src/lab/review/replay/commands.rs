@@ -35,33 +35,49 @@ pub struct Purchase {
     buyer: u16,
 }
 
-/// Reads as far as the commands are whole.
-pub fn purchases(mut bytes: &[u8]) -> Vec<Purchase> {
-    let mut purchases = Vec::new();
-    let mut selections = [(0, 0); 256];
+/// Gives the frame, the player, the code and the data of each command, as far as they are whole.
+fn for_each(mut bytes: &[u8], mut visit: impl FnMut(Frame, u8, u8, &[u8])) {
     while let Some(head) = bytes.split_off(..5)
         && let Some(mut block) = bytes.split_off(..head[4].into())
     {
+        let frame = Frame(u32_at(head, 0).min(i32::MAX as u32) as i32);
         // An unknown command hides the rest of its block, but not the next block.
         while let Some(&[player, code]) = block.split_off(..2)
             && let Some(data) = data_size(code, block).and_then(|size| block.split_off(..size))
         {
-            let (buyer, selected) = &mut selections[usize::from(player)];
-            match (code, data) {
-                (SELECT, [count, _, _, ..]) => (*buyer, *selected) = (u16_at(data, 1), *count),
-                (HOTKEY, [RECALL, group]) => (*buyer, *selected) = ((*group).into(), 1),
-                _ => {}
-            }
-            purchases.extend(item(code, data).map(|item| Purchase {
-                frame: Frame(u32_at(head, 0).min(i32::MAX as u32) as i32),
-                player,
-                item,
-                count: if code == MORPH { (*selected).max(1) } else { 1 },
-                buyer: *buyer,
-            }));
+            visit(frame, player, code, data);
         }
     }
+}
+
+pub fn purchases(bytes: &[u8]) -> Vec<Purchase> {
+    let mut purchases = Vec::new();
+    let mut selections = [(0, 0); 256];
+    for_each(bytes, |frame, player, code, data| {
+        let (buyer, selected) = &mut selections[usize::from(player)];
+        match (code, data) {
+            (SELECT, [count, _, _, ..]) => (*buyer, *selected) = (u16_at(data, 1), *count),
+            (HOTKEY, [RECALL, group]) => (*buyer, *selected) = ((*group).into(), 1),
+            _ => {}
+        }
+        purchases.extend(item(code, data).map(|item| Purchase {
+            frame,
+            player,
+            item,
+            count: if code == MORPH { (*selected).max(1) } else { 1 },
+            buyer: *buyer,
+        }));
+    });
     purchases
+}
+
+/// The players who left the game of their own accord.
+pub fn resignations(bytes: &[u8]) -> Vec<u8> {
+    let mut players = Vec::new();
+    for_each(bytes, |_, player, code, data| {
+        players.extend((code == LEAVE && data != [DROPPED]).then_some(player));
+    });
+    players
 }
 
 const SELECT: u8 = 0x09;
@@ -73,6 +89,8 @@ const MORPH: u8 = 0x23;
 const RESEARCH: u8 = 0x30;
 const UPGRADE: u8 = 0x32;
 const MORPH_BUILDING: u8 = 0x35;
+const LEAVE: u8 = 0x57;
+const DROPPED: u8 = 6;
 
 /// How many bytes follow a command's code.
 fn data_size(code: u8, data: &[u8]) -> Option<usize> {
@@ -105,7 +123,7 @@ fn data_size(code: u8, data: &[u8]) -> Option<usize> {
         | RESEARCH
         | UPGRADE
         | 0x55
-        | 0x57 => 1,
+        | LEAVE => 1,
         0x0d | HOTKEY | TRAIN | 0x20 | MORPH | 0x29 | MORPH_BUILDING => 2,
         0x0e | 0x12 | 0x2f | 0x58 => 4,
         0x37 => 6,

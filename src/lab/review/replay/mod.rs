@@ -45,6 +45,8 @@ pub struct Replay {
     pub header: ReplayHeader,
     /// Every order to build, train, morph or research, repeats included.
     pub purchases: Vec<Purchase>,
+    /// The ids of the players who left, and were not dropped.
+    pub resignations: Vec<u8>,
     pub scenario: Scenario,
     /// Why the commands or the map are incomplete, if they are.
     pub fault: Option<ReplayError>,
@@ -85,6 +87,7 @@ impl Replay {
             (sections.read_sized(&mut commands)).and_then(|()| sections.read_sized(&mut map));
         Ok(Self {
             purchases: commands::purchases(&commands),
+resignations: commands::resignations(&commands),
             scenario: Scenario::parse(&map),
             fault: read.err(),
             header,

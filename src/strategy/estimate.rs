@@ -1,0 +1,76 @@
+//! A running guess at the enemy's whole army, the part that we have not seen included.
+
+use rsbwapi::{Race, UnitType};
+
+use crate::grid::Frame;
+use crate::world::{Base, Holder, World};
+
+/// Before this frame, only the barracks and gateways that we have seen make soldiers.
+const FIRST_SOLDIERS: i32 = 4200;
+/// The value of the soldiers that one working base pays for in 1,000 frames, early on and later.
+const EARLY_OUTPUT: i32 = 250;
+const LATE_OUTPUT: i32 = 340;
+const LATE: i32 = 9000;
+/// A new base takes this many frames to pay for itself.
+const PAYBACK_FRAMES: i32 = 1200;
+/// A worker that is killed takes this much from the army.
+const WORKER_LOSS: i32 = 90;
+/// While we watch the enemy's door, the guess closes on what is seen over about this many frames.
+const WATCH_FRAMES: i32 = 1200;
+/// The guess runs this many frames ahead, which is how long an answer takes to make.
+const LEAD_FRAMES: i32 = 600;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Estimate {
+    /// In thousandths of a mineral.
+    army: i32,
+    /// The enemy's losses that have been taken off it.
+    losses: i32,
+    updated: Frame,
+}
+
+impl Estimate {
+    /// `seen` is the value of the soldiers that are known to be alive; the answer is never less.
+    pub fn update(&mut self, seen: i32, world: &World) -> i32 {
+        let frames = (world.frame - std::mem::replace(&mut self.updated, world.frame)).clamp(0, 24);
+        let losses = world.enemy_losses + WORKER_LOSS * world.enemy_workers_killed;
+        let output = output(world);
+        self.army += output * frames - 1000 * (losses - std::mem::replace(&mut self.losses, losses));
+        if is_door_watched(world) {
+            self.army -= (self.army - 1000 * seen) / WATCH_FRAMES * frames;
+        }
+        self.army = self.army.clamp(1000 * seen, 1000 * (seen + 8 * output));
+        (self.army + output * LEAD_FRAMES) / 1000
+    }
+}
+
+/// The value of the soldiers that it makes in 1,000 frames.
+fn output(world: &World) -> i32 {
+    // Larvae become drones as readily as soldiers, so a hatchery shows nothing.
+    if world.enemies.race() == Some(Race::Zerg) {
+        return 0;
+    }
+    let ready = world.enemies.located().filter(|enemy| enemy.ready_at <= world.frame);
+    let from_buildings = ready.map(|enemy| match enemy.unit.kind {
+        UnitType::Protoss_Gateway => 130,
+        UnitType::Terran_Barracks | UnitType::Terran_Factory => 90,
+        _ => 0,
+    });
+    let expansions = world.bases.all().iter().filter(|base| base.is_enemys() && !base.is_start);
+    let pays = |base: &&Base| match base.holder {
+        Holder::Enemy(depot) => (world.enemies.get(depot)).is_some_and(|depot| world.frame - depot.ready_at > PAYBACK_FRAMES),
+        _ => false,
+    };
+    let (paying, all) = (expansions.clone().filter(pays).count() as i32, expansions.count() as i32);
+    let from_bases = match world.frame.0 {
+        frame if frame < FIRST_SOLDIERS + 1000 * all => 0,
+        frame if frame < LATE => EARLY_OUTPUT * (1 + paying),
+        _ => LATE_OUTPUT * (1 + paying),
+    };
+    from_buildings.sum::<i32>().min(LATE_OUTPUT * (1 + paying)).max(from_bases)
+}
+
+fn is_door_watched(world: &World) -> bool {
+    let natural = (world.bases.enemy_main()).and_then(|main| world.bases.natural_of(main, &world.terrain));
+    natural.is_some_and(|base| world.frame - world.last_seen(base.center.tile()) < 240)
+}
