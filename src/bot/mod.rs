@@ -210,6 +210,8 @@ impl Parts {
             threats: &self.threats,
             influence: &self.influence,
             config: &self.config,
+            enemy_army: self.strategy.enemy_army(),
+            settler: self.economy.settler(),
             navigator: &mut self.navigator,
             orders: &mut self.orders,
             decisions: &mut self.output.decisions,

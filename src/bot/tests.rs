@@ -3,13 +3,15 @@
 use rsbwapi::UpgradeType;
 
 use super::*;
+use crate::grid::BitGrid;
 use crate::grid::Frame;
 use crate::world::Kind::{
     Protoss_Nexus, Protoss_Photon_Cannon, Protoss_Probe, Protoss_Zealot, Terran_Marine,
-    Zerg_Zergling,
+    Zerg_Hatchery, Zerg_Hydralisk, Zerg_Mutalisk, Zerg_Overlord, Zerg_Scourge, Zerg_Zergling,
 };
 use crate::world::scene::Scene;
 use crate::world::{Action, Role, Side};
+use crate::world::{Decision, Flags};
 
 /// The bot after 72 frames in which nothing moves, and all that it answered.
 fn watch(scene: &Scene, options: &[&str]) -> (Bot, Output) {
@@ -145,4 +147,102 @@ fn overlay_is_off_by_default_and_stays_inside_the_shape_limit() {
         .shapes
         .len();
     assert!((1600..20_000).contains(&shapes), "{shapes}");
+}
+
+fn attacks_with(output: &Output, scene: &Scene, kind: rsbwapi::UnitType) -> Vec<rsbwapi::UnitType> {
+    let kind_of = |id| {
+        scene
+            .seen
+            .units
+            .iter()
+            .find(|unit| unit.id == id)
+            .unwrap()
+            .kind
+    };
+    let ordered = output
+        .commands
+        .iter()
+        .filter(|command| kind_of(command.unit) == kind);
+    ordered
+        .filter_map(|command| match command.action {
+            Action::Attack(target) => Some(kind_of(target)),
+            _ => None,
+        })
+        .collect()
+}
+
+#[test]
+fn hydralisks_that_give_way_still_fire_at_what_has_caught_them() {
+    let mut scene = Scene::with_bases();
+    scene.row(Zerg_Hydralisk, Side::Own, 3, Pixel::new(1000, 1000));
+    scene.row(Protoss_Zealot, Side::Enemy, 10, Pixel::new(960, 1060));
+    let (_, output) = watch(&scene, &[]);
+    assert!(chose(&output, "yield") && !chose(&output, "engage"));
+    assert!(attacks_with(&output, &scene, Zerg_Hydralisk).contains(&Protoss_Zealot));
+}
+
+#[test]
+fn two_scourge_go_for_each_mutalisk_and_none_for_an_overlord() {
+    let mut scene = Scene::with_bases();
+    scene.row(Zerg_Scourge, Side::Own, 6, Pixel::new(1000, 1000));
+    scene.enemy(Zerg_Overlord, 1050, 1060);
+    scene.enemy(Zerg_Mutalisk, 1050, 1160);
+    let (_, mut output) = watch(&scene, &[]);
+    output
+        .commands
+        .retain(|command| matches!(command.action, Action::Attack(_)));
+    output.commands.sort_by_key(|command| command.unit);
+    output.commands.dedup();
+    assert_eq!(
+        attacks_with(&output, &scene, Zerg_Scourge),
+        [Zerg_Mutalisk; 2]
+    );
+}
+
+#[test]
+fn large_pack_strikes_two_open_bases_at_once() {
+    let mut scene = Scene::with_bases();
+    scene.seen.holdings.upgrades.levels[UpgradeType::Metabolic_Boost as usize] = 1;
+    for row in 0..2 {
+        scene.row(Zerg_Zergling, Side::Own, 7, Pixel::new(950, 900 + 24 * row));
+    }
+    for (x, y) in [(1664, 1648), (384, 1136)] {
+        scene.enemy(Protoss_Nexus, x, y);
+        scene.row(Protoss_Probe, Side::Enemy, 8, Pixel::new(x - 200, y + 70));
+    }
+    let reports = watch(&scene, &[]).0.runbys();
+    let [first, second] = &reports[..] else {
+        panic!("{reports:?}")
+    };
+    assert_eq!((first.launched, second.launched), (7, 7));
+    assert_ne!(first.target, second.target);
+}
+
+#[test]
+fn pack_does_not_commit_to_a_way_that_it_has_not_seen() {
+    let mut scene = cannon_line();
+    scene.seen.visible = BitGrid::from_fn(64, 64, |tile| tile.y < 24 || tile.y > 48);
+    let (bot, output) = watch(&scene, &[]);
+    let is_unseen = |decision: &Decision| decision.reason.starts_with("the way has not been seen");
+    assert!(
+        bot.runbys().is_empty() && output.decisions.iter().any(is_unseen),
+        "{:?}",
+        output.decisions
+    );
+}
+
+#[test]
+fn hatchery_that_is_about_to_fall_is_cancelled() {
+    let cancels = |hit_points| {
+        let mut scene = Scene::with_bases();
+        let hatchery = scene.own(Zerg_Hatchery, 384, 1136);
+        hatchery.flags.remove(Flags::COMPLETED);
+        hatchery.hit_points = hit_points;
+        let (_, output) = watch(&scene, &[]);
+        output
+            .commands
+            .iter()
+            .any(|command| command.action == Action::CancelMorph)
+    };
+    assert!(cancels(40) && !cancels(125));
 }

@@ -9,6 +9,8 @@ use crate::world::{Flags, Layer, Side, Unit, World};
 const STEP_FRAMES: i32 = 6;
 /// Weapons with no more range than this, in pixels, need a place at the target's side.
 const MELEE_RANGE: i32 = 32;
+/// Turning about leaves a unit this many percent of its speed for stepping back between shots.
+const KITE_PERCENT: i32 = 70;
 /// A medic's healing, in 256ths of a hit point a frame.
 const HEAL_RATE: i32 = 200;
 
@@ -97,7 +99,13 @@ impl Simulation {
     }
 
     /// Plays the fight to its end, or for `frames` frames.
+    ///
+    /// What none of ours can hit adds its fire but not its value, and the fight ends with our last
+    /// target: zerglings under mutalisks are still right to take a base.
     pub fn run(&mut self, frames: i32) -> Forecast {
+        let hits = [0, 1].map(|layer| self.own.iter().any(|own| own.attacks[layer].is_some()));
+        let is_target = |foe: &Fighter| hits[foe.layer as usize];
+        let has_targets = self.enemy.iter().any(is_target);
         for _ in 0..frames / STEP_FRAMES {
             // Whoever dies in a step still gets that step's shot, so neither side strikes first.
             let own_acted = act(&mut self.own, &mut self.enemy);
@@ -106,7 +114,12 @@ impl Simulation {
                 heal(side);
                 side.iter_mut().for_each(Fighter::end_step);
             }
-            if !own_acted && !enemy_acted {
+            let is_won = has_targets
+                && !self
+                    .enemy
+                    .iter()
+                    .any(|foe| is_target(foe) && foe.hit_points > 0);
+            if is_won || (!own_acted && !enemy_acted) {
                 break;
             }
         }
@@ -114,8 +127,18 @@ impl Simulation {
         Forecast {
             own_value: total(&self.own, |fighter| fighter.value),
             own_loss: total(&self.own, Fighter::value_lost),
-            enemy_value: total(&self.enemy, |fighter| fighter.value),
-            enemy_loss: total(&self.enemy, Fighter::value_lost),
+            enemy_value: (self
+                .enemy
+                .iter()
+                .filter(|foe| is_target(foe) || !has_targets))
+            .map(|foe| foe.value)
+            .sum(),
+            enemy_loss: self
+                .enemy
+                .iter()
+                .filter(|foe| is_target(foe))
+                .map(Fighter::value_lost)
+                .sum(),
         }
     }
 }
@@ -143,6 +166,13 @@ fn act(side: &mut [Fighter], foes: &mut [Fighter]) -> bool {
             fighter.next_position = fighter.position.toward(foes[index].position, stride);
             fighter.cooldown = fighter.cooldown.max(0);
             continue;
+        }
+        if fighter.cooldown > STEP_FRAMES && fighter.can_kite(&attack, &foes[index]) {
+            let step = fighter.stride * KITE_PERCENT / 100;
+            fighter.next_position = fighter.position.toward(
+                foes[index].position,
+                -step.min(attack.max_range - gap + step / 2),
+            );
         }
         if attack.max_range <= MELEE_RANGE {
             foes[index].room -= 1;
@@ -246,7 +276,7 @@ impl Fighter {
             value: (rules::value(kind) + crew) * (full_health + 2 * unit.health())
                 / (3 * full_health),
             targetable: unit.is(Flags::DETECTED),
-is_walled_in: false,
+            is_walled_in: false,
             cooldown: unit.cooldown,
             target: None,
             room: 0,
@@ -257,7 +287,11 @@ is_walled_in: false,
 
     /// About half of a unit's outline is free in a real fight.
     fn full_room(&self) -> i32 {
-        if self.is_walled_in { 0 } else { 2 + self.radius / 6 }
+        if self.is_walled_in {
+            0
+        } else {
+            2 + self.radius / 6
+        }
     }
 
     fn end_step(&mut self) {
@@ -277,6 +311,11 @@ is_walled_in: false,
         self.attacks[foe.layer as usize].filter(|attack| {
             foe.hit_points > 0 && foe.targetable && (attack.max_range > MELEE_RANGE || foe.room > 0)
         })
+    }
+
+    fn can_kite(&self, attack: &Attack, foe: &Self) -> bool {
+        let reply = foe.attacks[self.layer as usize];
+        foe.stride > 0 && reply.is_some_and(|reply| reply.max_range + 32 <= attack.max_range)
     }
 
     fn can_keep_hitting(&self, foe: &Self) -> bool {
@@ -365,6 +404,27 @@ mod tests {
             0
         );
         assert!(forecast((Zerg_Mutalisk, 3), (Terran_Marine, 3)).own_loss > 0);
+    }
+
+    #[test]
+    fn scourge_dies_with_its_one_blow() {
+        let result = forecast((Zerg_Mutalisk, 6), (UnitType::Zerg_Scourge, 2));
+        assert_eq!(result.enemy_loss, result.enemy_value);
+        assert!(result.own_loss <= 200, "{result:?}");
+    }
+
+    #[test]
+    fn zerglings_cannot_reach_marines_behind_a_wall() {
+        let mut scene = Scene::new();
+        scene.row(Zerg_Zergling, Side::Own, 8, Pixel::new(300, 300));
+        scene.enemy(Terran_Marine, 400, 400);
+        let (world, mut simulation) = (scene.world(), Simulation::default());
+        for unit in &scene.seen.units {
+            simulation.add(unit, &world);
+        }
+        simulation.wall_in_last_enemy();
+        let result = simulation.run(240);
+        assert!(result.enemy_loss == 0 && result.own_loss > 0, "{result:?}");
     }
 
     #[test]

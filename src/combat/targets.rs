@@ -6,6 +6,9 @@ use crate::grid::Pixel;
 use crate::world::rules::{self, Attack};
 use crate::world::{Enemy, Flags, Layer, Unit, World};
 
+/// How far past its range a unit goes for what it cannot catch, in pixels.
+const ELUSIVE_LEASH: i32 = 72;
+
 /// What a squad is there to kill.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Focus {
@@ -63,13 +66,21 @@ impl Targets {
         let attacks =
             [Layer::Ground, Layer::Air].map(|layer| rules::attack(unit.kind, layer, upgrades));
         let speed = rules::speed(unit.kind, upgrades);
-let is_suicidal = rules::dies_attacking(unit.kind);
+        let is_suicidal = rules::dies_attacking(unit.kind);
         let scored = self.candidates.iter_mut().filter_map(|target| {
             let attack = attacks[target.enemy.unit.layer() as usize]?;
             let beyond = (unit.gap(&target.enemy.unit) - attack.max_range).max(0);
             let outruns_us = target.flight_speed(unit.position) * 256 * 10 > speed * 7;
             // A scourge is spent in one blow, so it takes only what is worth that and not yet doomed.
-            let is_waste = is_suicidal && (target.health_left <= 0 || target.enemy.unit.kind.gas_price() < 50 || target.enemy.unit.kind == unit.kind);
+            let is_waste = is_suicidal
+                && (target.health_left <= 0
+                    || target.enemy.unit.kind.gas_price() < 50
+                    || target.enemy.unit.kind == unit.kind);
+            let leash = if rules::is_elusive(target.enemy.unit.kind) {
+                leash.min(ELUSIVE_LEASH)
+            } else {
+                leash
+            };
             if beyond > leash || (beyond > 24 && outruns_us && !is_suicidal) || is_waste {
                 return None;
             }
@@ -154,7 +165,7 @@ fn worth(enemy: &Enemy, attacker: &Unit, focus: Focus, world: &World) -> i32 {
         | U::Terran_Siege_Tank_Siege_Mode
         | U::Terran_Vulture_Spider_Mine
         | U::Zerg_Lurker => 680,
- U::Zerg_Scourge => 700,
+        U::Zerg_Scourge => 700,
         U::Terran_Medic => 580,
         _ if !unit.is_completed() && threatens(Layer::Ground) => 380,
         kind if unit.is_completed() && threatens(attacker.layer()) => {

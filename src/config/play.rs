@@ -14,8 +14,9 @@ pub const OPENING_NAMES: &[&str] = &[
     "3-hatch-zergling",
     "12-hatch-mutalisk",
     "12-hatch-hydralisk",
-"9-pool-flood",
-"2-hatch-hydralisk",
+    "9-pool-flood",
+    "overpool-mutalisk",
+    "2-hatch-hydralisk",
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

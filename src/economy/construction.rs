@@ -3,10 +3,10 @@
 use rsbwapi::UnitType;
 
 use super::placement::Surveyor;
-use crate::grid::{Frame, Tile};
+use crate::grid::{Frame, Pixel, Tile};
 use crate::orders::Orders;
 use crate::threat::{DAMAGE_SCALE, Sources, ThreatMap};
-use crate::world::rules::{bounds, building_center, footprint};
+use crate::world::rules::{self, bounds, building_center, footprint};
 use crate::world::{Action, BaseIndex, Enemy, Layer, Unit, UnitId, World};
 
 /// A drone this many pixels from its site is given the order to build.
@@ -18,6 +18,7 @@ const LONGEST_WALK: i32 = 2400;
 /// How long a site that failed is left alone, in frames.
 const REFUSAL_FRAMES: i32 = 1500;
 
+const ESCORT_PIXELS: i32 = 224;
 /// A building is cancelled when the fire on it would finish it in this many frames.
 const CANCEL_FRAMES: i32 = 16;
 
@@ -66,6 +67,15 @@ impl Construction {
         self.projects
             .iter()
             .any(|project| project.drone == Some(drone))
+    }
+
+    /// The drone that is on its way to a new base, and that base.
+    pub(super) fn settler(&self) -> Option<(UnitId, Tile)> {
+        let mut expansions = self
+            .projects
+            .iter()
+            .filter(|project| project.purpose == Purpose::Expansion);
+        expansions.find_map(|project| Some((project.drone?, project.site)))
     }
 
     /// Starts a pass over the plan, at whose end the projects that no wish claimed are dropped.
@@ -175,7 +185,9 @@ impl Construction {
 
 /// Cancelling a building that is about to fall returns its drone and most of its price.
 pub(super) fn cancel_doomed(world: &World, threats: &ThreatMap, orders: &mut Orders) {
-    let is_rising = |unit: &&Unit| unit.kind.is_building() && !unit.is_completed() && unit.kind.what_builds().0.is_worker();
+    let is_rising = |unit: &&Unit| {
+        unit.kind.is_building() && !unit.is_completed() && unit.kind.what_builds().0.is_worker()
+    };
     for building in world.own.iter().filter(is_rising) {
         let fire = threats.damage(Layer::Ground, Sources::Seen, building.position.walk());
         // It gains more than a worker's sting takes, so the first few hit points are no sign.
@@ -186,6 +198,21 @@ pub(super) fn cancel_doomed(world: &World, threats: &ThreatMap, orders: &mut Ord
     }
 }
 
+/// With vultures about, a drone waits at the front base for its escort.
+fn needs_escort(drone: &Unit, site: Pixel, world: &World) -> bool {
+    let is_escort = |unit: &Unit| {
+        rules::is_soldier(unit.kind) && unit.position.distance(drone.position) < ESCORT_PIXELS
+    };
+    let front = world.front_base().center;
+    world.enemies.has_raiders()
+        && world
+            .bases
+            .natural()
+            .is_some_and(|natural| natural.center.distance(site) > AT_SITE)
+        && drone.position.distance(front) < ESCORT_PIXELS
+        && !world.own.iter().any(is_escort)
+}
+
 impl Project {
     fn step(&mut self, drone: &Unit, world: &World) -> Action {
         let kind = self.purpose.kind();
@@ -194,7 +221,13 @@ impl Project {
             footprint(kind, self.site).all(|tile| world.last_seen(tile) > Frame::LONG_AGO);
         if drone.position.distance(center) > AT_SITE || !explored {
             self.frames_walking += 1;
-            return Action::Move(center);
+            let is_held_back =
+                self.purpose == Purpose::Expansion && needs_escort(drone, center, world);
+            return if is_held_back {
+                Action::Stop
+            } else {
+                Action::Move(center)
+            };
         }
         // Map makers put small patches on some sites, to be mined away first.
         let site_box = bounds(kind, center);

@@ -71,7 +71,8 @@ fn is_overrun(base: &Base, world: &World) -> bool {
 /// Drones hover, so mines do not wake for them.
 fn is_safe_for_drones(at: Pixel, threats: &ThreatMap) -> bool {
     threats.damage(Layer::Ground, Sources::Both, at.walk()) == 0
-        || (threats.attackers(Layer::Ground, Sources::Both, at.walk())).all(|attacker| attacker.weapon == WeaponType::Spider_Mines)
+        || (threats.attackers(Layer::Ground, Sources::Both, at.walk()))
+            .all(|attacker| attacker.weapon == WeaponType::Spider_Mines)
 }
 
 pub(super) fn is_way_clear(from: Pixel, to: Pixel, world: &World, threats: &ThreatMap) -> bool {

@@ -17,6 +17,7 @@ pub use plan::{Plan, Wish};
 use production::Production;
 use rsbwapi::UnitType;
 
+use crate::grid::Pixel;
 use crate::influence::Influence;
 use crate::orders::Orders;
 use crate::threat::ThreatMap;
@@ -34,6 +35,13 @@ impl Economy {
     /// The drone that the scouts may command.
     pub fn scout(&self) -> Option<UnitId> {
         self.scout
+    }
+
+    /// The drone that is on its way to a new base, and where that is.
+    pub fn settler(&self) -> Option<(UnitId, Pixel)> {
+        self.construction
+            .settler()
+            .map(|(drone, site)| (drone, site.center()))
     }
 
     /// Spends what it can on the plan's wishes.
@@ -71,7 +79,7 @@ impl Economy {
             self.has_lent_scout = self.scout.is_some();
         }
         self.construction.work(world, orders);
-construction::cancel_doomed(world, threats, orders);
+        construction::cancel_doomed(world, threats, orders);
         let miners = world.own.iter().filter(|unit| {
             unit.kind == UnitType::Zerg_Drone
                 && unit.is_completed()

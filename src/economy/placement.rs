@@ -195,11 +195,12 @@ impl<'a> Surveyor<'a> {
     pub(super) fn expansion(&self) -> Option<Tile> {
         let world = self.world;
         let natural = world.bases.natural().map(|natural| natural.index);
-let free = world.bases.all().iter().filter(|base| {
+        let free = world.bases.all().iter().filter(|base| {
             base.holder == Holder::Nobody
                 && !self.refused.contains(&base.site)
                 && self.is_safe(base.center)
- && (Some(base.index) == natural || is_way_clear(world.front_base().center, base.center, world, self.threats))
+                && (Some(base.index) == natural
+                    || is_way_clear(world.front_base().center, base.center, world, self.threats))
         });
         let scored = free.filter_map(|base| {
             let patches = base

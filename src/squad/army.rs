@@ -27,7 +27,8 @@ pub(super) fn step(field: &mut Field, squads: &mut [Squad], scratch: &mut Scratc
         let phase = squads[index].id.0 as i32;
         let is_new = std::mem::take(&mut squads[index].is_new);
         if is_new || world.frame.every(FORECAST_PERIOD, phase) {
-            squads[index].contact = contact::find(&squads[index], squads, field, &mut scratch.simulation);
+            squads[index].contact =
+                contact::find(&squads[index], squads, field, &mut scratch.simulation);
             stance::take(&mut squads[index], field);
         }
         // Orders take the latency to land, so nothing is gained by giving them on every frame.
@@ -40,12 +41,20 @@ pub(super) fn step(field: &mut Field, squads: &mut [Squad], scratch: &mut Scratc
 
 fn steer(squad: &mut Squad, field: &mut Field) {
     match squad.objective {
-        Objective::Attack(to) | Objective::Guard(to) if squad.center.distance(to) > NEARLY_THERE => {
+        Objective::Attack(to) | Objective::Guard(to)
+            if squad.center.distance(to) > NEARLY_THERE =>
+        {
             let query = match squad.layer {
                 // Ground squads go to meet the enemy's army, not round it.
                 Layer::Ground => {
-                    let is_slim = squad.units(field.world).all(|unit| unit.kind == UnitType::Zerg_Zergling);
-                    let mover = if is_slim { UnitType::Zerg_Zergling } else { UnitType::Zerg_Hydralisk };
+                    let is_slim = squad
+                        .units(field.world)
+                        .all(|unit| unit.kind == UnitType::Zerg_Zergling);
+                    let mover = if is_slim {
+                        UnitType::Zerg_Zergling
+                    } else {
+                        UnitType::Zerg_Hydralisk
+                    };
                     route::shortest(Query::new(mover, squad.center, to))
                 }
                 Layer::Air => Query {
@@ -63,12 +72,15 @@ fn direct(squad: &Squad, field: &mut Field, scratch: &mut Scratch) {
     let (world, threats) = (field.world, field.threats);
     let horizon = 2 * squad.radius() + FIGHT_LEASH + 160;
     let is_near = |enemy: &Enemy| enemy.unit.position.distance(squad.center) <= horizon;
-    let takes_risks = squad.stance == Stance::Engaging || (squad.stance == Stance::Advancing && squad.layer == Layer::Ground);
+    let takes_risks = squad.stance == Stance::Engaging
+        || (squad.stance == Stance::Advancing && squad.layer == Layer::Ground);
     scratch.targets.gather(world, |enemy| {
         let at = enemy.unit.position;
         is_near(enemy)
             && (takes_risks || threats.damage(squad.layer, Sources::Both, at.walk()) == 0)
-            && (squad.layer == Layer::Air || enemy.unit.layer() == Layer::Air || contact::is_in_walking_reach(squad.center, at, world))
+            && (squad.layer == Layer::Air
+                || enemy.unit.layer() == Layer::Air
+                || contact::is_in_walking_reach(squad.center, at, world))
     });
     let dangers = if squad.stance == Stance::Yielding || squad.layer == Layer::Air {
         retreat::dangers(squad.layer, is_near, world)
@@ -77,40 +89,70 @@ fn direct(squad: &Squad, field: &mut Field, scratch: &mut Scratch) {
     };
     let leash = match (squad.stance, squad.objective) {
         (Stance::Engaging, _) | (Stance::Advancing, Objective::Search) => FIGHT_LEASH,
-        (Stance::Advancing, Objective::Attack(to)) if squad.center.distance(to) < 480 => FIGHT_LEASH,
+        (Stance::Advancing, Objective::Attack(to)) if squad.center.distance(to) < 480 => {
+            FIGHT_LEASH
+        }
         _ => MARCH_LEASH,
     };
     // Those with no target yet make for where the fighting is thickest.
-    let fighting = squad.contact.filter(|_| squad.stance == Stance::Engaging && squad.members.len() > 12);
+    let fighting = squad
+        .contact
+        .filter(|_| squad.stance == Stance::Engaging && squad.members.len() > 12);
     let front = fighting.and_then(|contact| field.influence.front_line(contact.vanguard));
-    let is_ground_fight = dangers.iter().all(|(enemy, _)| enemy.unit.layer() == Layer::Ground);
+    let is_ground_fight = dangers
+        .iter()
+        .all(|(enemy, _)| enemy.unit.layer() == Layer::Ground);
     for unit in squad.units(world) {
         let is_spared = unit.layer() == Layer::Air
             && is_ground_fight
-            && (unit.kind == UnitType::Zerg_Scourge || (unit.hit_points <= WOUNDED_FLYER && squad.role == Role::Army));
-        let escape = (squad.stance == Stance::Yielding || is_spared).then(|| retreat::withdraw(unit, squad, &dangers, field));
+            && (unit.kind == UnitType::Zerg_Scourge
+                || (unit.hit_points <= WOUNDED_FLYER && squad.role == Role::Army));
+        let escape = (squad.stance == Stance::Yielding || is_spared)
+            .then(|| retreat::withdraw(unit, squad, &dangers, field));
         let action = if let Some(escape) = escape.flatten() {
             escape
-        } else if let Some(target) = (scratch.targets.choose(unit, Focus::Fighters, leash, world)).filter(|target| is_worth_stopping_for(target, squad, world)) {
+        } else if let Some(target) = (scratch.targets.choose(unit, Focus::Fighters, leash, world))
+            .filter(|target| is_worth_stopping_for(target, squad, world))
+        {
             combat::fight(unit, &target, world)
         } else {
-            match march(unit, squad, front.filter(|at| at.distance(unit.position) > 192), field) {
-                Action::Move(to) if unit.layer() == Layer::Air && squad.stance != Stance::Engaging => Action::Move(with_berth(to, &dangers)),
+            match march(
+                unit,
+                squad,
+                front.filter(|at| at.distance(unit.position) > 192),
+                field,
+            ) {
+                Action::Move(to)
+                    if unit.layer() == Layer::Air && squad.stance != Stance::Engaging =>
+                {
+                    Action::Move(with_berth(to, &dangers))
+                }
                 action => action,
             }
         };
         let is_move = matches!(action, Action::Move(_) | Action::AttackMove(_));
         let must_rise = is_move && unit.is(Flags::BURROWED);
-        field.orders.want(unit.id, if must_rise { Action::Unburrow } else { action });
+        field
+            .orders
+            .want(unit.id, if must_rise { Action::Unburrow } else { action });
     }
 }
 
 /// The same place, pushed out from any static defence that nearly reaches it.
 fn with_berth(place: Pixel, dangers: &[retreat::Danger]) -> Pixel {
-    let rooted = dangers.iter().filter(|(enemy, _)| contact::is_rooted(&enemy.unit));
+    let rooted = dangers
+        .iter()
+        .filter(|(enemy, _)| contact::is_rooted(&enemy.unit));
     rooted.fold(place, |place, (enemy, range)| {
-        let (at, least) = (enemy.unit.position, range + enemy.unit.kind.width() / 2 + 22 + BERTH);
-        if at.distance(place) < least { at.toward(place, least) } else { place }
+        let (at, least) = (
+            enemy.unit.position,
+            range + enemy.unit.kind.width() / 2 + 22 + BERTH,
+        );
+        if at.distance(place) < least {
+            at.toward(place, least)
+        } else {
+            place
+        }
     })
 }
 
@@ -118,7 +160,8 @@ fn with_berth(place: Pixel, dangers: &[retreat::Danger]) -> Pixel {
 fn is_worth_stopping_for(target: &Enemy, squad: &Squad, world: &World) -> bool {
     let is_urgent = squad.layer == Layer::Air || squad.role == Role::Defence;
     let is_far = matches!(squad.objective, Objective::Attack(to) if squad.center.distance(to) > NEARLY_THERE);
-    let is_harmless = target.unit.kind.is_building() && contact::reach(target, squad.layer, world).is_none();
+    let is_harmless =
+        target.unit.kind.is_building() && contact::reach(target, squad.layer, world).is_none();
     !(is_urgent && is_far && is_harmless)
 }
 
@@ -134,15 +177,26 @@ fn march(unit: &Unit, squad: &Squad, front: Option<Pixel>, field: &Field) -> Act
     let flies = squad.layer == Layer::Air;
     let crowd = 24 + 14 * (squad.members.len() as i32).isqrt();
     match (squad.stance, squad.contact, squad.objective) {
-        (Stance::Engaging, Some(contact), _) if unit.is(Flags::BURROWED) && unit.position.distance(contact.enemy) < 256 => Action::Burrow,
-        (Stance::Engaging, Some(contact), _) => Action::Move(front.unwrap_or(contact.enemy)),
-        (Stance::Yielding, _, Objective::Guard(spot)) if !flies && spot.distance(squad.center) > 480 => Action::Move(squad.refuge),
+        (Stance::Engaging, Some(contact), _)
+            if unit.is(Flags::BURROWED) && unit.position.distance(contact.enemy) < 256 =>
+        {
+            Action::Burrow
+        }
+        (Stance::Engaging, Some(contact), _) if !contact.is_elusive => {
+            Action::Move(front.unwrap_or(contact.enemy))
+        }
+        (Stance::Yielding, _, Objective::Guard(spot))
+            if !flies && spot.distance(squad.center) > 480 =>
+        {
+            Action::Move(squad.refuge)
+        }
         // A flyer's route goes round whatever it gave way to.
         (Stance::Yielding, ..) if !flies => gather_at(squad.center, crowd + 32),
         (.., Objective::Search) => Action::Move(search::destination(unit, field.world)),
         (.., Objective::Attack(to) | Objective::Guard(to)) => {
             let lookahead = if flies { 160 } else { 256 };
-            let bearings = (squad.course.bearing(unit.position, lookahead)).zip(squad.course.bearing(squad.center, 0));
+            let bearings = (squad.course.bearing(unit.position, lookahead))
+                .zip(squad.course.bearing(squad.center, 0));
             match bearings {
                 // The fastest wait for the rest, so that the squad arrives as one.
                 Some((own, main)) if own.remaining + crowd + 96 < main.remaining => Action::Stop,

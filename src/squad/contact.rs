@@ -23,6 +23,8 @@ pub(super) struct Contact {
     /// The member it is nearest to hitting.
     pub vanguard: Pixel,
     pub forecast: Forecast,
+    /// That enemy cannot be caught.
+    pub is_elusive: bool,
 }
 
 /// How far an enemy can hit things on `layer`; `None` if it cannot, or is in no state to.
@@ -129,6 +131,7 @@ pub(super) fn find(
         enemy: enemy.unit.position,
         vanguard,
         forecast,
+        is_elusive: rules::is_elusive(enemy.unit.kind),
     })
 }
 
@@ -154,7 +157,8 @@ fn as_it_will_be(enemy: &Enemy) -> Unit {
 
 fn nearest_pair<'a>(squad: &Squad, world: &'a World) -> Option<(&'a Enemy, Pixel)> {
     let horizon = 2 * squad.radius() + CONTACT_MARGIN + 400;
-    let is_passing = (squad.course.bearing(squad.center, 0)).is_some_and(|bearing| bearing.remaining > 128);
+    let is_passing =
+        (squad.course.bearing(squad.center, 0)).is_some_and(|bearing| bearing.remaining > 128);
     let near = world
         .enemies
         .located()

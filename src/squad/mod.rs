@@ -22,6 +22,7 @@ use scouts::Scouts;
 
 use crate::combat::{Simulation, Targets};
 use crate::config::Config;
+use crate::grid::Pixel;
 use crate::influence::Influence;
 use crate::orders::Orders;
 use crate::path::Navigator;
@@ -34,6 +35,10 @@ pub struct Field<'a> {
     pub threats: &'a ThreatMap,
     pub influence: &'a Influence,
     pub config: &'a Config,
+    /// The strategy's guess at the value of the enemy's whole army.
+    pub enemy_army: i32,
+    /// The drone that is on its way to a new base, and where that is.
+    pub settler: Option<(UnitId, Pixel)>,
     pub navigator: &'a mut Navigator,
     pub orders: &'a mut Orders,
     pub decisions: &'a mut Vec<Decision>,

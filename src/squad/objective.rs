@@ -12,6 +12,9 @@ const REVIEW_FRAMES: i32 = super::roster::REGROUP_FRAMES;
 /// Enemies this many pixels from one of our bases are attacking it.
 const INTRUSION: i32 = 560;
 
+const GUESS_FROM: i32 = 6000;
+/// Reinforcements wait at home until they are worth this much, or a quarter of the army.
+const CONVOY: i32 = 500;
 
 #[derive(Debug, Default)]
 pub(super) struct Command {
@@ -38,17 +41,28 @@ impl Command {
         self.weigh_armies(field, squads);
         let post = post(field);
         self.target = self.ground_target(world);
-        let army = squads.iter().filter(|squad| squad.layer == Layer::Ground).max_by_key(|squad| squad.members.len());
-        let escort = army.filter(|army| army.members.len() >= 8).map_or(post, |army| army.center);
+        let army = squads
+            .iter()
+            .filter(|squad| squad.layer == Layer::Ground)
+            .max_by_key(|squad| squad.members.len());
+        let convoy = army.map_or(0, |army| army.value(world) / 4).min(CONVOY);
+        let escort = army
+            .filter(|army| army.members.len() >= 8)
+            .map_or(post, |army| army.center);
         for squad in squads.iter_mut() {
             squad.refuge = refuge(squad, world);
             squad.objective = match squad.layer {
                 Layer::Air => match self.raids.target(squad, field) {
                     Some(at) => Objective::Attack(at),
-                    None if buildings(world).next().is_none() => self.target.map_or(Objective::Search, Objective::Attack),
+                    None if buildings(world).next().is_none() => {
+                        self.target.map_or(Objective::Search, Objective::Attack)
+                    }
                     None => Objective::Guard(escort),
                 },
-                Layer::Ground if self.is_attacking => {
+                Layer::Ground
+                    if self.is_attacking
+                        && (squad.center.distance(post) > 640 || squad.value(world) >= convoy) =>
+                {
                     self.target.map_or(Objective::Search, Objective::Attack)
                 }
                 Layer::Ground => Objective::Guard(post),
@@ -58,18 +72,41 @@ impl Command {
         for intrusion in world.bases.ours().filter_map(|base| intrusion(base, world)) {
             send_defenders(intrusion, squads, world);
         }
+        if world.enemies.has_raiders() {
+            send_escort(field, squads);
+        }
     }
 
     /// The gap between the two thresholds keeps the army from marching to and fro.
     fn weigh_armies(&mut self, field: &mut Field, squads: &[Squad]) {
         let (world, config) = (field.world, &field.config.army);
-        let ours: i32 = squads.iter().map(|squad| squad.value(world)).sum();
+        // Both sides' flyers are off raiding as often as not, and staying at home is no answer to theirs.
+        let weight =
+            |squad: &Squad| squad.value(world) / if squad.layer == Layer::Air { 2 } else { 1 };
+        let ours: i32 = squads.iter().map(weight).sum();
         let soldiers = world
             .enemies
             .all()
             .iter()
             .filter(|enemy| rules::is_soldier(enemy.unit.kind));
-        let theirs: i32 = soldiers.map(|enemy| rules::value(enemy.unit.kind)).sum();
+        let (seen, flying) = soldiers.fold((0, 0), |(all, flying), enemy| {
+            let value = rules::value(enemy.unit.kind);
+            (
+                all + value,
+                flying
+                    + if enemy.unit.layer() == Layer::Air {
+                        value
+                    } else {
+                        0
+                    },
+            )
+        });
+        // Before it has any soldiers to count on, the guess would keep the first zerglings at home.
+        let theirs = if world.frame.0 < GUESS_FROM {
+            seen
+        } else {
+            seen.midpoint(field.enemy_army.max(seen))
+        } - flying * 2 / 3;
         let needed = if self.is_attacking {
             config.withdraw_percent
         } else {
@@ -166,14 +203,24 @@ fn post(field: &Field) -> Pixel {
     )
 }
 
-/// Behind the front base's hatchery, or in the main once the enemy stands there. Flyers go to a spore.
+/// Behind the front base's hatchery, or in the main once the enemy is past its sunkens. Flyers go to a spore.
 fn refuge(squad: &Squad, world: &World) -> Pixel {
-    let spores = world.own.iter().filter(|unit| squad.layer == Layer::Air && unit.kind == rsbwapi::UnitType::Zerg_Spore_Colony);
+    let spores = world.own.iter().filter(|unit| {
+        squad.layer == Layer::Air && unit.kind == rsbwapi::UnitType::Zerg_Spore_Colony
+    });
     if let Some(spore) = spores.min_by_key(|spore| spore.position.distance(squad.center)) {
         return spore.position;
     }
     let (front, home) = (world.front_base(), world.bases.home());
-    let is_overrun = squad.center.distance(front.center) > 400 && squad.contact.is_some_and(|contact| contact.enemy.distance(front.center) < 128);
+    let has_sunken = world.own.iter().any(|unit| {
+        unit.kind == rsbwapi::UnitType::Zerg_Sunken_Colony
+            && unit.is_completed()
+            && unit.position.distance(front.center) < 400
+    });
+    let reach = if has_sunken { 96 } else { 400 };
+    let is_overrun = squad
+        .contact
+        .is_some_and(|contact| contact.enemy.distance(front.center) < reach);
     let base = if is_overrun && home.is_ours() {
         home
     } else {
@@ -236,4 +283,35 @@ fn send_defenders(intrusion: Intrusion, squads: &mut [Squad], world: &World) {
         sent += squad.value(world);
         (squad.role, squad.objective) = (Role::Defence, Objective::Attack(intrusion.nearest));
     }
+}
+
+/// The nearest squad that is fit for it goes ahead of the drone that is to found a base.
+fn send_escort(field: &Field, squads: &mut [Squad]) -> Option<()> {
+    let (world, (drone, site)) = (field.world, field.settler?);
+    let drone = world.own_unit(drone)?.position;
+    let is_fit = |squad: &&mut Squad| {
+        squad.role == Role::Army
+            && squad.stance == Stance::Advancing
+            && squad.value(world) >= 300
+            && squad.center.distance(drone) < 2000
+    };
+    let escort = squads
+        .iter_mut()
+        .filter(is_fit)
+        .min_by_key(|squad| squad.center.distance(drone))?;
+    let gates = world.chokepoints_between(drone, site);
+    let ahead = gates
+        .iter()
+        .map(|&(at, _)| at)
+        .find(|at| at.distance(drone) > 96)
+        .unwrap_or(site);
+    let spot = if escort.layer == Layer::Air {
+        drone.toward(ahead, 128)
+    } else if escort.center.distance(drone) > 400 {
+        drone
+    } else {
+        ahead
+    };
+    (escort.role, escort.objective) = (Role::Defence, Objective::Attack(spot));
+    Some(())
 }

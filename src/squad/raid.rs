@@ -23,7 +23,8 @@ pub(super) struct Raids {
 impl Raids {
     pub fn target(&mut self, squad: &Squad, field: &Field) -> Option<Pixel> {
         let world = field.world;
-        self.shunned.retain(|&(_, since)| world.frame - since < SHUN_FRAMES);
+        self.shunned
+            .retain(|&(_, since)| world.frame - since < SHUN_FRAMES);
         let present = match squad.objective {
             Objective::Attack(at) if squad.role == Role::Army => Some(at),
             _ => None,
@@ -35,30 +36,53 @@ impl Raids {
         }
         let bases = world.bases.all().iter().filter(|base| base.is_enemys());
         let is_findable = |enemy: &&Enemy| {
-            enemy.unit.kind.is_building() || (enemy.unit.is(Flags::DETECTED) && world.frame - enemy.last_seen < 240)
+            enemy.unit.kind.is_building()
+                || (enemy.unit.is(Flags::DETECTED)
+                    && world.frame - enemy.last_seen < 240
+                    && !rules::is_elusive(enemy.unit.kind))
         };
         let worth = |enemy: &Enemy| {
             let kind = enemy.unit.kind;
-            let is_unit = kind.is_worker() || rules::is_soldier(kind) || (kind.is_flyer() && !kind.is_building());
+            let is_unit = kind.is_worker()
+                || rules::is_soldier(kind)
+                || (kind.is_flyer() && !kind.is_building());
             if is_unit { UNIT } else { 0 }
         };
-        let others = world.enemies.located().filter(is_findable).map(|enemy| (enemy.unit.position, worth(enemy)));
-        let mut prey: Vec<(Pixel, i32)> = bases.map(|base| (base.mineral_line, MINERAL_LINE)).chain(others).collect();
+        let others = world
+            .enemies
+            .located()
+            .filter(is_findable)
+            .map(|enemy| (enemy.unit.position, worth(enemy)));
+        let mut prey: Vec<(Pixel, i32)> = bases
+            .map(|base| (base.mineral_line, MINERAL_LINE))
+            .chain(others)
+            .collect();
         let square = |at: Pixel| (at.x / SQUARE, at.y / SQUARE);
         prey.sort_by_key(|&(at, worth)| (square(at), -worth));
         prey.dedup_by_key(|(at, _)| square(*at));
 
         let strength = squad.value(world);
-        let scored = prey.into_iter().filter(|&(at, _)| self.is_open(at)).filter_map(|(at, worth)| {
-            let defence = defence_near(at, Layer::Air, world);
-            let loyalty = if present.is_some_and(|old| old.distance(at) < SQUARE) { LOYALTY } else { 0 };
-            let cost = squad.center.distance(at) / 2 + 3000 * defence / strength.max(1) - worth - loyalty;
-            (4 * defence <= 3 * strength).then_some((cost, at))
-        });
+        let scored = prey
+            .into_iter()
+            .filter(|&(at, _)| self.is_open(at))
+            .filter_map(|(at, worth)| {
+                let defence = defence_near(at, Layer::Air, world);
+                let loyalty = if present.is_some_and(|old| old.distance(at) < SQUARE) {
+                    LOYALTY
+                } else {
+                    0
+                };
+                let cost = squad.center.distance(at) / 2 + 3000 * defence / strength.max(1)
+                    - worth
+                    - loyalty;
+                (4 * defence <= 3 * strength).then_some((cost, at))
+            });
         scored.min().map(|(_, at)| at)
     }
 
     fn is_open(&self, at: Pixel) -> bool {
-        self.shunned.iter().all(|(shunned, _)| shunned.distance(at) > SQUARE)
+        self.shunned
+            .iter()
+            .all(|(shunned, _)| shunned.distance(at) > SQUARE)
     }
 }

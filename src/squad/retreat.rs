@@ -2,22 +2,39 @@
 
 use super::contact;
 use super::group::Squad;
-use super::stance::CORNERED;
+
 use super::Field;
 use crate::threat::Sources;
 use crate::world::{Action, Enemy, Flags, Layer, Unit, World, rules};
 
+/// A unit this many pixels from its refuge has nowhere left to go.
+const CORNERED: i32 = 112;
+
 /// An enemy that can hit the squad, and from how far.
 pub(super) type Danger<'a> = (&'a Enemy, i32);
 
-pub(super) fn dangers<'a>(layer: Layer, is_near: impl Fn(&Enemy) -> bool, world: &'a World) -> Vec<Danger<'a>> {
-    let is_fresh = |enemy: &Enemy| contact::is_rooted(&enemy.unit) || world.frame - enemy.last_seen < 96;
-    let near = world.enemies.located().filter(|enemy| is_near(enemy) && is_fresh(enemy));
-    near.filter_map(|enemy| Some((enemy, contact::reach(enemy, layer, world)?))).collect()
+pub(super) fn dangers<'a>(
+    layer: Layer,
+    is_near: impl Fn(&Enemy) -> bool,
+    world: &'a World,
+) -> Vec<Danger<'a>> {
+    let is_fresh =
+        |enemy: &Enemy| contact::is_rooted(&enemy.unit) || world.frame - enemy.last_seen < 96;
+    let near = world
+        .enemies
+        .located()
+        .filter(|enemy| is_near(enemy) && is_fresh(enemy));
+    near.filter_map(|enemy| Some((enemy, contact::reach(enemy, layer, world)?)))
+        .collect()
 }
 
 /// `None` when the unit is far enough from every danger.
-pub(super) fn withdraw(unit: &Unit, squad: &Squad, dangers: &[Danger], field: &Field) -> Option<Action> {
+pub(super) fn withdraw(
+    unit: &Unit,
+    squad: &Squad,
+    dangers: &[Danger],
+    field: &Field,
+) -> Option<Action> {
     let is_close = |(enemy, range): &Danger| {
         let margin = match (unit.layer(), enemy.unit.layer()) {
             _ if contact::is_rooted(&enemy.unit) => 56,
@@ -34,7 +51,10 @@ pub(super) fn withdraw(unit: &Unit, squad: &Squad, dangers: &[Danger], field: &F
         Action::Burrow
     } else if let Some(pursuer) = pursuer_to_fight(unit, squad, dangers, field.world) {
         Action::Attack(pursuer.id)
-    } else if squad.layer == Layer::Air && nearest.unit.layer() == Layer::Ground && is_under_fire(unit, field) {
+    } else if squad.layer == Layer::Air
+        && nearest.unit.layer() == Layer::Ground
+        && is_under_fire(unit, field)
+    {
         Action::Move(field.influence.flee(unit.position, Layer::Air))
     } else if squad.layer == Layer::Air && nearest.unit.layer() == Layer::Ground {
         Action::Move(unit.position.toward(nearest.unit.position, -128))
@@ -44,23 +64,43 @@ pub(super) fn withdraw(unit: &Unit, squad: &Squad, dangers: &[Danger], field: &F
 }
 
 pub(super) fn is_under_fire(unit: &Unit, field: &Field) -> bool {
-    field.threats.damage(unit.layer(), Sources::Both, unit.position.walk()) > 0
+    field
+        .threats
+        .damage(unit.layer(), Sources::Both, unit.position.walk())
+        > 0
 }
 
 /// A unit that cannot get away fires at what has caught it. One with a gun runs on while it reloads.
-fn pursuer_to_fight<'a>(unit: &Unit, squad: &Squad, dangers: &[Danger<'a>], world: &World) -> Option<&'a Unit> {
+fn pursuer_to_fight<'a>(
+    unit: &Unit,
+    squad: &Squad,
+    dangers: &[Danger<'a>],
+    world: &World,
+) -> Option<&'a Unit> {
     let upgrades = &world.holdings.upgrades;
-    let is_cornered = unit.position.distance(squad.refuge) < CORNERED / 2;
+    let is_cornered = unit.position.distance(squad.refuge) < CORNERED;
     let speed = rules::speed(unit.kind, upgrades);
     let caught = dangers.iter().filter_map(|&(enemy, their_range)| {
         let foe = &enemy.unit;
         let range = rules::attack(unit.kind, foe.layer(), upgrades)?.max_range;
         let gap = unit.gap(foe);
         let has_gun = range > 32 && unit.cooldown <= world.setup.latency + 2;
-        let keeps_up = 10 * rules::speed(foe.kind, world.upgrades_of(foe)) >= 9 * speed && gap <= their_range + 64;
-        let is_worth_turning = if is_cornered { gap <= range.max(their_range) + 16 } else { has_gun && keeps_up && gap <= range };
-        (enemy.visible && foe.is(Flags::DETECTED) && is_worth_turning).then_some((gap > range, foe.health(), foe))
+        let keeps_up = 10 * rules::speed(foe.kind, world.upgrades_of(foe)) >= 9 * speed
+            && gap <= their_range + 64;
+        let is_worth_turning = if is_cornered {
+            gap <= range.max(their_range) + 16
+        } else {
+            has_gun && keeps_up && gap <= range
+        };
+        (enemy.visible && foe.is(Flags::DETECTED) && is_worth_turning).then_some((
+            gap > range,
+            foe.health(),
+            foe,
+        ))
     });
     let can_fire = unit.kind != rsbwapi::UnitType::Zerg_Lurker;
-    caught.min_by_key(|&(is_far, health, _)| (is_far, health)).map(|(.., foe)| foe).filter(|_| can_fire)
+    caught
+        .min_by_key(|&(is_far, health, _)| (is_far, health))
+        .map(|(.., foe)| foe)
+        .filter(|_| can_fire)
 }

@@ -25,7 +25,7 @@ impl Course {
         Self {
             id: RouteId(squad.0),
             waypoints: Vec::new(),
-wall: None,
+            wall: None,
         }
     }
 
@@ -34,16 +34,21 @@ wall: None,
     }
 
     pub fn wall(&self) -> Option<Pixel> {
-self.wall
-}
+        self.wall
+    }
 
-/// Keeps the route alive for another frame, and returns its latest plan.
+    /// Keeps the route alive for another frame, and returns its latest plan.
     pub fn steer<'a>(&mut self, navigator: &'a mut Navigator, query: Query) -> Option<&'a Route> {
         navigator.request(self.id, query);
         let route = navigator.route(self.id)?;
         self.waypoints.clone_from(&route.waypoints);
         self.wall = match route.outcome {
-            Outcome::Partial { blocker: Blocker::Obstacle(Some(obstacle)), .. } if obstacle.side == Side::Enemy && obstacle.kind.is_building() => route.waypoints.last().copied(),
+            Outcome::Partial {
+                blocker: Blocker::Obstacle(Some(obstacle)),
+                ..
+            } if obstacle.side == Side::Enemy && obstacle.kind.is_building() => {
+                route.waypoints.last().copied()
+            }
             _ => None,
         };
         Some(route)
@@ -52,7 +57,7 @@ self.wall
     pub fn clear(&mut self, navigator: &mut Navigator) {
         navigator.forget(self.id);
         self.waypoints.clear();
-self.wall = None;
+        self.wall = None;
     }
 
     pub fn abandon(mut self, navigator: &mut Navigator) {
@@ -104,7 +109,9 @@ pub(super) fn along(waypoints: &[Pixel], step: i32) -> impl Iterator<Item = Pixe
     waypoints.windows(2).flat_map(move |ends| {
         let (length, first) = (ends[0].distance(ends[1]), carried);
         carried = (first - length).rem_euclid(step);
-        (first..length).step_by(step as usize).map(|walked| ends[0].toward(ends[1], walked))
+        (first..length)
+            .step_by(step as usize)
+            .map(|walked| ends[0].toward(ends[1], walked))
     })
 }
 

@@ -66,12 +66,15 @@ impl Scouts {
                 .is_some_and(|unit| unit.kind == UnitType::Zerg_Zergling)
         };
         // An army that marches finds the enemy by itself; one that stays at home never would.
-        let stays_home = |squad: &Squad| matches!(squad.objective, Objective::Guard(_)) && squad.members.len() > 4;
+        let stays_home = |squad: &Squad| {
+            matches!(squad.objective, Objective::Guard(_)) && squad.members.len() > 4
+        };
         let is_lost = world.bases.enemy_main().is_none() && roster.squads.iter().any(stays_home);
         let before = self.walker;
         self.walker = drone.or(self.walker.filter(is_zergling));
         if self.walker.is_some() {
-            self.next_recruit = self.next_recruit.max(world.frame + REPLACEMENT_FRAMES)} else if world.frame >= self.next_recruit || is_lost {
+            self.next_recruit = self.next_recruit.max(world.frame + REPLACEMENT_FRAMES)
+        } else if world.frame >= self.next_recruit || is_lost {
             let is_idle =
                 |squad: &&Squad| squad.role == Role::Army && squad.stance == Stance::Advancing;
             self.walker = roster

@@ -2,8 +2,8 @@
 
 use crate::world::Kind::{
     Zerg_Drone, Zerg_Evolution_Chamber, Zerg_Extractor, Zerg_Hive, Zerg_Hydralisk,
-    Zerg_Hydralisk_Den, Zerg_Lair, Zerg_Lurker, Zerg_Mutalisk, Zerg_Queens_Nest, Zerg_Scourge, Zerg_Spire,
-    Zerg_Ultralisk, Zerg_Ultralisk_Cavern, Zerg_Zergling,
+    Zerg_Hydralisk_Den, Zerg_Lair, Zerg_Lurker, Zerg_Mutalisk, Zerg_Queens_Nest, Zerg_Scourge,
+    Zerg_Spire, Zerg_Ultralisk, Zerg_Ultralisk_Cavern, Zerg_Zergling,
 };
 use rsbwapi::UnitType;
 use rsbwapi::{Race, UpgradeType};
@@ -40,10 +40,7 @@ pub(super) fn tech(outlook: Outlook, wishes: &mut Vec<Wish>) {
         census.started(Zerg_Mutalisk),
     );
     let is_mirror = intel.race == Some(Race::Zerg);
-    from(
-        if is_mirror { 9 } else { 13 },
-        Have(Zerg_Extractor, 1),
-    );
+    from(if is_mirror { 9 } else { 13 }, Have(Zerg_Extractor, 1));
     match main_tech(outlook) {
         Tech::Mutalisks => {
             from(if is_mirror { 9 } else { 14 }, Have(Zerg_Lair, 1));
@@ -80,7 +77,10 @@ pub(super) fn tech(outlook: Outlook, wishes: &mut Vec<Wish>) {
                 Have(Zerg_Hydralisk_Den, 1),
             );
             from(24, Have(Zerg_Extractor, 2));
-            from(if intel.expects_cloak { 20 } else { 28 }, Have(Zerg_Lair, 1));
+            from(
+                if intel.expects_cloak { 20 } else { 28 },
+                Have(Zerg_Lair, 1),
+            );
             from(34, Have(Zerg_Spire, 1));
         }
     }
@@ -127,7 +127,13 @@ pub(super) fn soldiers(outlook: Outlook, eggs: i32, wishes: &mut Vec<Wish>) {
         wishes.push(more(Zerg_Ultralisk, 1));
     }
     // Scourge die to whatever they cannot catch unawares, so mutalisks keep their share of the gas.
-    wishes.push(Wish::Have(Zerg_Scourge, intel.scourge_needed.min(mutalisks - 2 + hydralisks / 4).min(MOST_SCOURGE)));
+    wishes.push(Wish::Have(
+        Zerg_Scourge,
+        intel
+            .scourge_needed
+            .min(mutalisks - 2 + hydralisks / 4)
+            .min(MOST_SCOURGE),
+    ));
     let has_den = census.finished(Zerg_Hydralisk_Den) > 0;
     if !has_den || intel.needs_flyers || mutalisks < 12 + hydralisks / 3 {
         wishes.push(more(Zerg_Mutalisk, eggs));
@@ -135,7 +141,7 @@ pub(super) fn soldiers(outlook: Outlook, eggs: i32, wishes: &mut Vec<Wish>) {
     wishes.push(more(Zerg_Hydralisk, eggs));
     // Supply is kept for the flyers that the last buildings need.
     let is_crowded = intel.needs_flyers && world.holdings.supply_used > 120;
-    let is_outclassed = intel.is_mostly_mech() && world.holdings.minerals < 500;
+    let is_outclassed = intel.is_mostly_mech() && !intel.is_beaten && world.holdings.minerals < 500;
     if !is_crowded && !is_outclassed {
         wishes.push(more(Zerg_Zergling, 2 * eggs));
     }

@@ -1,14 +1,15 @@
 //! The game after the opening: the balance of drones, soldiers and hatcheries.
 
 use crate::world::Kind::{
-    Zerg_Drone, Zerg_Extractor, Zerg_Hatchery, Zerg_Hydralisk, Zerg_Hydralisk_Den, Zerg_Lair, Zerg_Larva, Zerg_Mutalisk, Zerg_Overlord,
-    Zerg_Spawning_Pool, Zerg_Spire, Zerg_Sunken_Colony, Zerg_Zergling,
+    Zerg_Drone, Zerg_Extractor, Zerg_Hatchery, Zerg_Hydralisk, Zerg_Hydralisk_Den, Zerg_Lair,
+    Zerg_Larva, Zerg_Mutalisk, Zerg_Overlord, Zerg_Spawning_Pool, Zerg_Spire, Zerg_Sunken_Colony,
+    Zerg_Zergling,
 };
 use rsbwapi::{Race, UpgradeType};
 
 use super::defences::SUNKEN_STRENGTH;
 use super::openings::{DEN, Tech};
-use super::{Outlook, composition};
+use super::{Outlook, composition, defences};
 use crate::economy::Wish;
 
 /// In half units.
@@ -61,9 +62,9 @@ pub(super) fn wish(outlook: Outlook, wishes: &mut Vec<Wish>) {
         flood(outlook, larvae, wishes);
     }
 
-    let defence = intel.own_army + SUNKEN_STRENGTH * census.started(Zerg_Sunken_Colony);
+    let defence = intel.own_army + defences::strength(census.started(Zerg_Sunken_Colony));
     let is_in_danger = intel.approaching > defence;
-    if is_in_danger {
+    if is_in_danger || (intel.is_beaten && drones >= 14) {
         composition::soldiers(outlook, larvae, wishes);
     }
     let is_mirror = intel.race == Some(Race::Zerg);
@@ -81,16 +82,26 @@ pub(super) fn wish(outlook: Outlook, wishes: &mut Vec<Wish>) {
     let saturation = saturation(outlook);
     let is_army_short = defence < army_target(outlook);
     // With nothing to fear, larvae are worth more than tech.
-    if !is_army_short && intel.is_passive && opening.tech == Tech::Hydralisks {
+    if !is_army_short
+        && intel.is_passive
+        && !is_mirror
+        && (opening.tech == Tech::Hydralisks
+            || census.started(Zerg_Hatchery) < 3 && census.started(Zerg_Lair) == 0)
+    {
         hatcheries(outlook, saturation, wishes);
     }
     // An army that is always a little short would otherwise keep the economy small for ever.
     if !is_in_danger && !intel.is_pressed {
         let due = drones_due(world.frame.0, is_mirror).min(outlook.config.strategy.max_drones);
-        wishes.push(Wish::Have(Zerg_Drone, due.min(saturation).min(census.finished(Zerg_Drone) + 3)));
+        wishes.push(Wish::Have(
+            Zerg_Drone,
+            due.min(saturation).min(census.finished(Zerg_Drone) + 3),
+        ));
         wishes.extend((due > saturation + 2).then_some(Wish::Bases(bases + 1)));
     }
-    if !(intel.is_pressed && is_army_short) {
+    if intel.is_pressed && is_army_short {
+        wishes.push(Wish::Upgrade(UpgradeType::Metabolic_Boost, 1));
+    } else {
         composition::tech(outlook, wishes);
     }
     if drones + 2 >= saturation && !is_army_short {
@@ -118,23 +129,48 @@ pub(super) fn wish(outlook: Outlook, wishes: &mut Vec<Wish>) {
 }
 
 /// An opening that stakes the game on one attack keeps its drones, and spends the rest on that.
-fn flood(Outlook { world, census, opening, .. }: Outlook, larvae: i32, wishes: &mut Vec<Wish>) {
-    wishes.push(Wish::Have(Zerg_Drone, opening.drones().min(census.finished(Zerg_Drone) + 1)));
+fn flood(
+    Outlook {
+        world,
+        census,
+        opening,
+        ..
+    }: Outlook,
+    larvae: i32,
+    wishes: &mut Vec<Wish>,
+) {
+    wishes.push(Wish::Have(
+        Zerg_Drone,
+        opening.drones().min(census.finished(Zerg_Drone) + 1),
+    ));
     if opening.steps.contains(&DEN) {
         wishes.push(Wish::Upgrade(UpgradeType::Grooved_Spines, 1));
         wishes.push(Wish::Upgrade(UpgradeType::Muscular_Augments, 1));
-        wishes.push(Wish::Have(Zerg_Hydralisk, census.started(Zerg_Hydralisk) + larvae));
+        wishes.push(Wish::Have(
+            Zerg_Hydralisk,
+            census.started(Zerg_Hydralisk) + larvae,
+        ));
     } else {
-        wishes.push(Wish::Have(Zerg_Zergling, census.started(Zerg_Zergling) + 2 * larvae));
+        wishes.push(Wish::Have(
+            Zerg_Zergling,
+            census.started(Zerg_Zergling) + 2 * larvae,
+        ));
     }
     if world.holdings.minerals >= 200 {
-        wishes.push(Wish::Have(Zerg_Hatchery, census.finished(Zerg_Hatchery) + 1));
+        wishes.push(Wish::Have(
+            Zerg_Hatchery,
+            census.finished(Zerg_Hatchery) + 1,
+        ));
     }
 }
 
 /// The fewest drones that keep pace with an ordinary opponent.
 fn drones_due(frame: i32, is_mirror: bool) -> i32 {
-    if is_mirror { 4 + frame / 900 } else { 1 + frame / 420 }
+    if is_mirror {
+        4 + frame / 900
+    } else {
+        1 + frame / 420
+    }
 }
 
 /// The drones that our bases have work for.
@@ -183,8 +219,12 @@ fn army_target(
     } else {
         (drones - 7) * (40 + 2 * drones)
     };
-    seen.min(affordable.max(if intel.is_pressed { 3 * SUNKEN_STRENGTH } else { 0 }))
-        .max(unseen * config.strategy.unseen_army_percent / 100)
+    seen.min(affordable.max(if intel.is_pressed {
+        3 * SUNKEN_STRENGTH
+    } else {
+        0
+    }))
+    .max(unseen * config.strategy.unseen_army_percent / 100)
 }
 
 /// More larvae when the drones outgrow them, or money piles up.
@@ -196,8 +236,10 @@ fn hatcheries(outlook: Outlook, saturation: i32, wishes: &mut Vec<Wish>) {
     let has_spare_money = world.holdings.minerals >= 250 + 250 * building;
     let lacks_larvae = census.started(Zerg_Larva) <= hatcheries / 2;
     // A hatchery's larvae use the income of about five drones; more when they become mutalisks.
-    let drones_each = if composition::main_tech(outlook) == Tech::Mutalisks {
-        7
+    let has_flock =
+        census.started(Zerg_Lair) > 0 && composition::main_tech(outlook) == Tech::Mutalisks;
+    let drones_each = if has_flock || outlook.intel.race == Some(Race::Zerg) {
+        6
     } else {
         5
     };
@@ -232,11 +274,17 @@ pub(super) fn gas_workers(outlook: Outlook, in_opening: bool, present: i32) -> i
     let speed = UpgradeType::Metabolic_Boost;
     let has_speed = world.holdings.upgrades.has(speed) || world.holdings.in_progress.has(speed);
     // Against anything but mutalisks, a few drones are better spent on minerals.
-    let miners = if in_opening || outlook.intel.race == Some(Race::Zerg) || !has_speed { 4 } else { 9 };
-    let most = (3 * census.finished(Zerg_Extractor)).min((drones - miners).max(0))
+    let miners = if in_opening || outlook.intel.race == Some(Race::Zerg) || !has_speed {
+        4
+    } else {
+        9
+    };
+    let most = (3 * census.finished(Zerg_Extractor))
+        .min((drones - miners).max(0))
         .min(drones * 2 / 5 + 1);
     let has_den = census.started(Zerg_Hydralisk_Den) > 0;
-    if outlook.is_flooding() && !opening.steps.contains(&DEN) {
+    let is_hard_pressed = outlook.intel.is_pressed && drones < 13;
+    if is_hard_pressed || (outlook.is_flooding() && !opening.steps.contains(&DEN)) {
         return if has_speed || gas >= 100 { 0 } else { most };
     }
     let bank = match census.wait_for(Zerg_Spire) {

@@ -39,27 +39,38 @@ pub(super) struct Intel {
     pub is_pressed: bool,
     /// The enemy has spent on a second base or on cannons, so no early attack is coming.
     pub is_passive: bool,
+    /// Its economy is gone, so all that is left to do is to finish the game.
+    pub is_beaten: bool,
     pub expects_air: bool,
     pub expects_cloak: bool,
     /// Buildings have been seen that only air units can reach, or none can be found.
     pub needs_flyers: bool,
     /// What its cannons, bunkers and sunkens are worth against zerglings.
- pub static_defence: i32,
- has_factory: bool,
-scout_is_done: bool,
- estimate: Estimate,
+    pub static_defence: i32,
+    has_factory: bool,
+    scout_is_done: bool,
+    estimate: Estimate,
 }
 
 impl Intel {
     pub(super) fn update(&mut self, world: &World, decisions: &mut Vec<Decision>) {
         self.race = world.enemies.race();
         let kinds = || world.enemies.located().map(|enemy| enemy.unit.kind);
+        let workers = world
+            .enemies
+            .all()
+            .iter()
+            .filter(|enemy| enemy.unit.kind.is_worker())
+            .count();
+        self.is_beaten = world.enemy_workers_killed >= 8 && workers <= 4;
         self.has_factory = kinds().any(|kind| kind == UnitType::Terran_Factory);
-        self.static_defence = kinds().map(|kind| match kind {
-            UnitType::Zerg_Sunken_Colony => 175,
-            UnitType::Protoss_Photon_Cannon | UnitType::Terran_Bunker => 250,
-            _ => 0,
-        }).sum();
+        self.static_defence = kinds()
+            .map(|kind| match kind {
+                UnitType::Zerg_Sunken_Colony => 175,
+                UnitType::Protoss_Photon_Cannon | UnitType::Terran_Bunker => 250,
+                _ => 0,
+            })
+            .sum();
         self.weigh_armies(world);
         self.read_signs(world, decisions);
     }
@@ -98,7 +109,10 @@ impl Intel {
                 };
             }
         }
-        self.expected_ground_army = self.estimate.update(self.ground_army + self.air_army, world) - self.air_army;
+        self.expected_ground_army = self
+            .estimate
+            .update(self.ground_army + self.air_army, world)
+            - self.air_army;
         let soldiers = world.own.iter().map(|unit| {
             if unit.kind.is_building() || unit.is_completed() {
                 unit.kind
@@ -137,11 +151,25 @@ impl Intel {
                     > 1);
 
         let is_early_barracks = |enemy: &&Enemy| {
-            matches!(enemy.unit.kind, UnitType::Protoss_Gateway | UnitType::Terran_Barracks) && enemy.ready_at.0 < EARLY_BARRACKS
+            matches!(
+                enemy.unit.kind,
+                UnitType::Protoss_Gateway | UnitType::Terran_Barracks
+            ) && enemy.ready_at.0 < EARLY_BARRACKS
         };
-        let is_pressed = !self.is_passive && world.frame.0 < PRESSURE_WINDOW && world.enemies.all().iter().filter(is_early_barracks).count() >= 2;
+        // One gateway or barracks at the usual time has made this much.
+        let usual_army = 60 + (world.frame.0 - 3500).max(0) / 8;
+        let shows_intent = world.enemies.all().iter().filter(is_early_barracks).count() >= 2
+            || (self.infantry > usual_army && world.frame.0 < 5200);
+        let is_pressed = !self.is_passive
+            && world.frame.0 < PRESSURE_WINDOW
+            && (shows_intent || self.is_pressed);
         if !std::mem::replace(&mut self.is_pressed, is_pressed) && is_pressed {
-            decisions.push(Decision { squad: None, choice: "prepare for an early attack".into(), reason: "saw two early gateways or barracks on one base".into() });
+            decisions.push(Decision {
+                squad: None,
+                choice: "prepare for an early attack".into(),
+                reason: "one base has more gateways, barracks or infantry than is usual so soon"
+                    .into(),
+            });
         }
 
         let mut notice = |flag: &mut bool, choice: &str, sign: &dyn Fn(&Enemy) -> bool| {
@@ -197,8 +225,12 @@ impl Intel {
         self.own_army < self.expected_ground_army
     }
 
+    /// A Terran that has shown next to no infantry is taken for mech until it does.
     pub(super) fn is_mostly_mech(&self) -> bool {
-        self.mech * 2 > self.ground_army || (self.has_factory && self.infantry <= 150)
+        self.mech * 2 > self.ground_army
+            || (self.race == Some(Race::Terran)
+                && self.infantry <= 100
+                && (self.has_factory || !self.is_pressed))
     }
 
     pub(super) fn wants_scout(&self, world: &World, census: &Census, opening: &Opening) -> bool {

@@ -80,6 +80,11 @@ impl Strategy {
         self.opening.name
     }
 
+    /// The value that the enemy's army is guessed to have, seen or not.
+    pub fn enemy_army(&self) -> i32 {
+        self.intel.expected_ground_army + self.intel.air_army
+    }
+
     pub fn plan(&self) -> &Plan {
         &self.plan
     }
@@ -125,7 +130,12 @@ impl Strategy {
             self.steps = rest;
         }
         let reason = if self.intel.is_rushed && !self.opening.survives_rush {
-            "it would not survive the rush"} else if self.intel.is_pressed && world.bases.ours().count() > 1 && census.started(UnitType::Zerg_Spawning_Pool) > 0 && self.opening.drones() > 10 {
+            "it would not survive the rush"
+        } else if self.intel.is_pressed
+            && world.bases.ours().count() > 1
+            && census.started(UnitType::Zerg_Spawning_Pool) > 0
+            && self.opening.drones() > 10
+        {
             "an attack is coming before its tech would"
         } else if world.frame.0 > openings::LONGEST_OPENING {
             "it has fallen too far behind"

@@ -124,8 +124,14 @@ pub(super) const OPENINGS: &[Opening] = &[
         tech: Tech::Mutalisks, flood_until: 7500, survives_rush: true, scout_at: None,
     },
     Opening {
+        name: "overpool-mutalisk",
+        priors: [30, 50, 58, 50],
+        steps: &[drones(9), OVERLORD, POOL, drones(11), NATURAL, zerglings(4), drones(13)],
+        tech: Tech::Mutalisks, flood_until: 0, survives_rush: true, scout_at: Some(10),
+    },
+    Opening {
         name: "2-hatch-hydralisk",
-        priors: [20, 45, 45, 30],
+        priors: [20, 30, 45, 30],
         steps: &[
             drones(9), OVERLORD, drones(12), NATURAL, POOL, GAS, drones(13), DEN,
             drones(15), THIRD_OVERLORD,

@@ -65,6 +65,13 @@ impl Enemies {
         self.slot(id).ok().map(|index| &self.known[index])
     }
 
+    /// Whether any are known that would catch a lone drone on the open map.
+    pub fn has_raiders(&self) -> bool {
+        self.known
+            .iter()
+            .any(|enemy| rules::is_elusive(enemy.unit.kind))
+    }
+
     /// The highest levels ever seen.
     pub fn upgrades(&self, player: PlayerId) -> &Upgrades {
         let known = self.players.iter().find(|(id, _)| *id == player);

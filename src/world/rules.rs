@@ -175,6 +175,11 @@ pub fn is_soldier(kind: UnitType) -> bool {
     (armed || unarmed) && !is_ammunition && !kind.is_building() && !kind.is_worker()
 }
 
+/// Nothing of ours catches a vulture that runs, so chasing one only leads away from the fight, or onto mines.
+pub fn is_elusive(kind: UnitType) -> bool {
+    kind == UnitType::Terran_Vulture
+}
+
 /// Minerals plus gas for one unit, with what it morphed from.
 pub fn value(kind: UnitType) -> i32 {
     let price = kind.mineral_price() + kind.gas_price();

@@ -47,7 +47,7 @@ impl World {
             neutrals: Neutrals::new(&setup.map.neutrals),
             deaths: Vec::new(),
             enemy_losses: 0,
-enemy_workers_killed: 0,
+            enemy_workers_killed: 0,
             bullets: Vec::new(),
             visible: BitGrid::new(width, height),
             creep: BitGrid::new(width, height),

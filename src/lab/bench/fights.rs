@@ -50,10 +50,14 @@ struct Fight {
 
 impl Fight {
     fn begin(place: Pixel, world: &World) -> Option<Self> {
-        let known = world.enemies.located().filter(|enemy| enemy.visible || enemy.is_entrenched());
+        let known = world
+            .enemies
+            .located()
+            .filter(|enemy| enemy.visible || enemy.is_entrenched());
         let is_armed = |unit: &&Unit| {
             let shoots = |layer| rules::attack(unit.kind, layer, world.upgrades_of(unit)).is_some();
-            let is_colony = unit.kind.is_building() && (shoots(Layer::Ground) || shoots(Layer::Air));
+            let is_colony =
+                unit.kind.is_building() && (shoots(Layer::Ground) || shoots(Layer::Air));
             unit.is_completed() && (rules::is_soldier(unit.kind) || is_colony)
         };
         let all = world.own.iter().chain(known.map(|enemy| &enemy.unit));
@@ -75,15 +79,25 @@ impl Fight {
 
     /// What really happened, valued as the forecast is. Enemies out of sight count as last seen.
     fn outcome(&self, world: &World) -> Forecast {
-        let mut outcome = Forecast { own_loss: 0, enemy_loss: 0, ..self.forecast };
+        let mut outcome = Forecast {
+            own_loss: 0,
+            enemy_loss: 0,
+            ..self.forecast
+        };
         for unit in &self.fighters {
             let mut alone = Simulation::default();
             alone.add(unit, world);
             let worth = alone.run(0);
             let value = worth.own_value + worth.enemy_value;
-            let now = world.own_unit(unit.id).or_else(|| world.enemies.get(unit.id).map(|enemy| &enemy.unit));
+            let now = world
+                .own_unit(unit.id)
+                .or_else(|| world.enemies.get(unit.id).map(|enemy| &enemy.unit));
             let wound = now.map_or(0, |now| (unit.health() - now.health()).max(0));
-            let loss = if self.dead.contains(&unit.id) { value } else { value * wound / (2 * unit.health()).max(1) };
+            let loss = if self.dead.contains(&unit.id) {
+                value
+            } else {
+                value * wound / (2 * unit.health()).max(1)
+            };
             match unit.side {
                 Side::Own => outcome.own_loss += loss,
                 Side::Enemy | Side::Neutral => outcome.enemy_loss += loss,
@@ -94,11 +108,18 @@ impl Fight {
 }
 
 fn shares(result: &Forecast) -> [f64; 2] {
-    [(result.own_loss, result.own_value), (result.enemy_loss, result.enemy_value)].map(|(loss, value)| f64::from(loss) / f64::from(value))
+    [
+        (result.own_loss, result.own_value),
+        (result.enemy_loss, result.enemy_value),
+    ]
+    .map(|(loss, value)| f64::from(loss) / f64::from(value))
 }
 
 /// The forecast and the outcome of each clash in one game.
-fn clashes(path: &std::path::Path, invocation: &Invocation) -> Result<Vec<[Forecast; 2]>, BadInput> {
+fn clashes(
+    path: &std::path::Path,
+    invocation: &Invocation,
+) -> Result<Vec<[Forecast; 2]>, BadInput> {
     let (record, _) = rerun::open(path, invocation)?;
     let mut world = World::new(record.setup.clone());
     let (mut open, mut done): (Vec<Fight>, _) = (Vec::new(), Vec::new());
@@ -114,7 +135,9 @@ fn clashes(path: &std::path::Path, invocation: &Invocation) -> Result<Vec<[Forec
             unit.side == Side::Own
                 && unit.is(Flags::STARTING_ATTACK)
                 && rules::is_soldier(unit.kind)
-                && open.iter().all(|fight| fight.place.distance(unit.position) > 2 * FIGHT_RADIUS)
+                && open
+                    .iter()
+                    .all(|fight| fight.place.distance(unit.position) > 2 * FIGHT_RADIUS)
         };
         let blow = world.own.iter().find(is_first_blow);
         open.extend(blow.and_then(|unit| Fight::begin(unit.position, &world)));
@@ -125,12 +148,21 @@ fn clashes(path: &std::path::Path, invocation: &Invocation) -> Result<Vec<[Forec
 pub fn run(args: &Args, invocation: &Invocation) -> anyhow::Result<Report> {
     let mut fights = Vec::new();
     for path in &args.records {
-        fights.extend(clashes(path, invocation)?.iter().map(|pair| pair.each_ref().map(shares)));
+        fights.extend(
+            clashes(path, invocation)?
+                .iter()
+                .map(|pair| pair.each_ref().map(shares)),
+        );
     }
     let skirmishes = fights.len();
     fights.retain(|[_, real]| real[0].max(real[1]) * 100.0 >= f64::from(FOUGHT_OUT));
-    anyhow::ensure!(!fights.is_empty(), "the records hold no fight that was fought out");
-    let mean = |of: &dyn Fn(&[[f64; 2]; 2]) -> f64| fights.iter().map(of).sum::<f64>() / fights.len() as f64;
+    anyhow::ensure!(
+        !fights.is_empty(),
+        "the records hold no fight that was fought out"
+    );
+    let mean = |of: &dyn Fn(&[[f64; 2]; 2]) -> f64| {
+        fights.iter().map(of).sum::<f64>() / fights.len() as f64
+    };
     let results = Results {
         skirmishes,
         fights: fights.len(),

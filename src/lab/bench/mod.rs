@@ -8,6 +8,7 @@ mod paths;
 mod record;
 mod routes;
 mod threat;
+mod weighted_jps;
 
 use clap::Subcommand;
 
@@ -41,7 +42,7 @@ pub fn run(args: &Args, invocation: &Invocation) -> anyhow::Result<Report> {
     match &args.subject {
         Subject::Arena(args) => arena::run(args),
         Subject::Fights(args) => fights::run(args, invocation),
-Subject::Frame => frame::run(invocation),
+        Subject::Frame => frame::run(invocation),
         Subject::Paths(args) => paths::run(args),
         Subject::Routes(args) => routes::run(args, invocation),
         Subject::Threat(args) => threat::run(args, invocation),

@@ -13,6 +13,7 @@ use serde::Serialize;
 
 use self::battlefield::Battlefield;
 use super::astar::AStar;
+use super::weighted_jps::WeightedJps;
 use crate::budget::Work;
 use crate::config::Config;
 use crate::grid::{Pixel, Walk};
@@ -62,6 +63,7 @@ struct Results {
     safe_astar_us: Option<f64>,
     least_damage_us: Option<f64>,
     least_damage_astar_us: Option<f64>,
+    least_damage_weighted_jps_us: Option<f64>,
     cost_ratio: Option<CostRatio>,
     /// Bringing the grids up to date when all the defenders have been replaced. The means above
     /// leave it out, as they leave out the filling of A*'s array.
@@ -76,6 +78,7 @@ struct Set {
     refresh_time: Duration,
     time: Duration,
     astar_time: Duration,
+    weighted_jps_time: Duration,
     /// Of each route that was found, to the optimum.
     cost_ratios: Vec<f64>,
 }
@@ -134,9 +137,14 @@ pub fn run(args: &Args, invocation: &Invocation) -> anyhow::Result<Report> {
     });
     let layouts = f64::from(safe.layouts + least_damage.layouts).max(1.0);
     let refresh_us = (safe.refresh_time + least_damage.refresh_time).as_secs_f64() * 1e6 / layouts;
+    let weighted_jps_us = least_damage.mean_us(least_damage.weighted_jps_time);
     let text = [
         safe.describe("safe"),
         least_damage.describe("least damage"),
+        format!(
+            "weighted jump point search takes {:.0} µs for the same",
+            weighted_jps_us.unwrap_or(0.0)
+        ),
         format!("new defenders take {refresh_us:.0} µs to enter into the grids"),
     ]
     .join("\n");
@@ -148,6 +156,7 @@ pub fn run(args: &Args, invocation: &Invocation) -> anyhow::Result<Report> {
         safe_astar_us: safe.mean_us(safe.astar_time),
         least_damage_us: least_damage.mean_us(least_damage.time),
         least_damage_astar_us: least_damage.mean_us(least_damage.astar_time),
+        least_damage_weighted_jps_us: weighted_jps_us,
         cost_ratio: CostRatio::of(cost_ratios),
         refresh_us,
     };
@@ -223,10 +232,20 @@ fn measure(
     let paths: Vec<_> = trips.iter().copied().map(plan).collect();
     set.time += began.elapsed();
 
-    astar.load(cells.width(), cells.height(), |cell| {
+    let toll = |cell| {
         let under_fire = || (!has_safe_way && open.cells().get(cell)).then(|| (field.toll)(cell));
         cells.get(cell).then_some(0).or_else(under_fire)
-    });
+    };
+    if !has_safe_way {
+        let mut jps = WeightedJps::default();
+        jps.load(cells.width(), cells.height(), toll);
+        let began = ThreadTime::now();
+        for &[from, to] in &trips {
+            std::hint::black_box(jps.cost(from, to));
+        }
+        set.weighted_jps_time += began.elapsed();
+    }
+    astar.load(cells.width(), cells.height(), toll);
     let began = ThreadTime::now();
     let optima: Vec<_> = trips
         .iter()

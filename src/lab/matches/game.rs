@@ -252,7 +252,7 @@ impl Game<'_> {
             .frame()
             .is_some_and(|last| last + SLACK_FRAMES < frames);
         let conduct = opponent_conduct(&replay);
-Ok(Evidence {
+        Ok(Evidence {
             ending,
             frames,
             summary,
@@ -262,7 +262,7 @@ Ok(Evidence {
             we_won: our_replay.map(|(_, won)| won),
             they_won: their_replay.filter(|_| !deserted).map(|(_, won)| won),
             opponent_purchases: conduct.map(|(purchases, _)| purchases),
- opponent_resigned: conduct.is_some_and(|(_, resigned)| resigned),
+            opponent_resigned: conduct.is_some_and(|(_, resigned)| resigned),
         })
     }
 
@@ -308,7 +308,7 @@ fn opponent_conduct(path: &Path) -> Option<(usize, bool)> {
     let opponent = players.find(|player| player.name != OUR_NAME)?.id?;
     let orders = replay.purchases.iter();
     let purchases = orders.filter(|order| order.player == opponent).count();
-Some((purchases, replay.resignations.contains(&opponent)))
+    Some((purchases, replay.resignations.contains(&opponent)))
 }
 
 fn failed_start(launcher: &mut Launcher, cause: &str) -> anyhow::Error {

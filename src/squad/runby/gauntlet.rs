@@ -48,19 +48,29 @@ pub(super) struct Gauntlet<'a> {
 impl Gauntlet<'_> {
     /// In hit points.
     pub fn damage(&self, world: &World) -> i32 {
-        let mut guards: Vec<Guard> = (world.enemies.all().iter()).filter_map(|enemy| self.guard(enemy, world)).collect();
+        let mut guards: Vec<Guard> = (world.enemies.all().iter())
+            .filter_map(|enemy| self.guard(enemy, world))
+            .collect();
         if guards.is_empty() {
             return 0;
         }
-        let stride = rules::speed(UnitType::Zerg_Zergling, &world.holdings.upgrades) * STEP_FRAMES / 256;
+        let stride =
+            rules::speed(UnitType::Zerg_Zergling, &world.holdings.upgrades) * STEP_FRAMES / 256;
         let mut track: Vec<Pixel> = along(self.way, stride).collect();
-        track.truncate(track.len().saturating_sub((self.short_by / stride) as usize));
+        track.truncate(
+            track
+                .len()
+                .saturating_sub((self.short_by / stride) as usize),
+        );
         let column = (self.size * FILE / stride) as usize;
         let mut damage = 0;
         for step in 0..track.len() + column {
             let pack = &track[step.saturating_sub(column)..track.len().min(step + 1)];
             let now = step as i32 * STEP_FRAMES;
-            damage += guards.iter_mut().map(|guard| guard.step(pack, now)).sum::<i32>();
+            damage += guards
+                .iter_mut()
+                .map(|guard| guard.step(pack, now))
+                .sum::<i32>();
         }
         damage
     }
@@ -71,13 +81,22 @@ impl Gauntlet<'_> {
         let (age, is_rooted) = (world.frame - enemy.last_seen, is_rooted(unit));
         let is_near_way = distance_to(self.way, unit.position) < EARSHOT;
         let is_placed = enemy.located && (is_rooted || is_near_way) || age < LOST_TRACK;
-        let position = if is_placed { Some(unit.position).filter(|_| is_near_way) } else { self.ambush }?;
+        let position = if is_placed {
+            Some(unit.position).filter(|_| is_near_way)
+        } else {
+            self.ambush
+        }?;
         let upgrades = world.upgrades_of(unit);
-        let attack = rules::attack(unit.kind, Layer::Ground, upgrades).filter(|_| !enemy.is_shown_empty())?;
+        let attack = rules::attack(unit.kind, Layer::Ground, upgrades)
+            .filter(|_| !enemy.is_shown_empty())?;
         let nearest = along(self.way, 64).min_by_key(|at| at.distance(position))?;
-        let can_close = !is_rooted && (unit.layer() == Layer::Air || is_in_walking_reach(position, nearest, world));
+        let can_close = !is_rooted
+            && (unit.layer() == Layer::Air || is_in_walking_reach(position, nearest, world));
         let zergling = UnitType::Zerg_Zergling;
-        let hit = attack.volley_against(zergling.size(), rules::armor(zergling, &world.holdings.upgrades)) / 256;
+        let hit = attack.volley_against(
+            zergling.size(),
+            rules::armor(zergling, &world.holdings.upgrades),
+        ) / 256;
         let damage = match attack.weapon.outer_splash_radius() {
             // Half the swings at a running zergling come too late.
             0 if range <= 32 => hit / 2,
@@ -86,7 +105,11 @@ impl Gauntlet<'_> {
         };
         Some(Guard {
             position,
-            stride: if can_close { rules::speed(unit.kind, upgrades) * STEP_FRAMES / 256 } else { 0 },
+            stride: if can_close {
+                rules::speed(unit.kind, upgrades) * STEP_FRAMES / 256
+            } else {
+                0
+            },
             range: range + (unit.kind.width() + unit.kind.height()) / 4 + 16,
             damage,
             cooldown: attack.cooldown,
@@ -126,7 +149,12 @@ mod tests {
         let mut scene = Scene::new();
         scene.enemy(kind, 1000, 1000 + pixels_off_the_way);
         let way = [Pixel::new(200, 1000), Pixel::new(1800, 1000)];
-        let gauntlet = Gauntlet { way: &way, short_by: 0, size: 8, ambush: None };
+        let gauntlet = Gauntlet {
+            way: &way,
+            short_by: 0,
+            size: 8,
+            ambush: None,
+        };
         gauntlet.damage(&scene.world())
     }
 

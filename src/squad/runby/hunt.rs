@@ -31,6 +31,7 @@ pub(super) enum Verdict {
 
 #[derive(Debug)]
 pub(super) struct Hunt {
+    began: Frame,
     last_kill: Frame,
     last_quarry: Frame,
     last_even: Frame,
@@ -46,14 +47,20 @@ type Defender<'a> = (&'a Enemy, i32);
 
 impl Hunt {
     pub fn new(now: Frame, is_last_stand: bool) -> Self {
- Self {
-is_last_stand,
+        Self {
+            is_last_stand,
+            began: now,
             last_kill: now,
             last_quarry: now,
             last_even: now,
             destroyed: 0,
             advantage: 0,
         }
+    }
+
+    /// Whether the tail of the pack may still be on its way in.
+    pub fn is_young(&self, now: Frame) -> bool {
+        now - self.began < OUTMATCHED_FRAMES
     }
 
     /// `course` leads to the thickest workers, and `destroyed` is the runby's score so far.
@@ -97,12 +104,18 @@ is_last_stand,
         };
         scratch.targets.gather(world, |enemy| {
             is_near(enemy)
-                && (dominates || self.is_last_stand || enemy.unit.kind == UnitType::Zerg_Zergling
+                && (dominates
+                    || self.is_last_stand
+                    || enemy.unit.kind == UnitType::Zerg_Zergling
                     || !is_guarded(&enemy.unit))
         });
         for &unit in hunters {
-            let to_mind = if self.is_last_stand { &[][..] } else { &defenders };
-let action = act(unit, to_mind, dominates, course, field, scratch);
+            let to_mind = if self.is_last_stand {
+                &[][..]
+            } else {
+                &defenders
+            };
+            let action = act(unit, to_mind, dominates, course, field, scratch);
             field.orders.want(unit.id, action);
         }
         let has_quarry = !defenders.is_empty()
@@ -127,7 +140,9 @@ let action = act(unit, to_mind, dominates, course, field, scratch);
         if now - self.last_quarry > 96 || (dominates && barren > BARREN_FRAMES) {
             Verdict::Cleared
         } else if barren > BARREN_FRAMES {
-            Verdict::Leave(format!("nothing has been killed for {barren} frames"))} else if !self.is_last_stand && (now - self.last_even).min(barren / 2) > OUTMATCHED_FRAMES {
+            Verdict::Leave(format!("nothing has been killed for {barren} frames"))
+        } else if !self.is_last_stand && (now - self.last_even).min(barren / 2) > OUTMATCHED_FRAMES
+        {
             Verdict::Leave(format!(
                 "the defenders outmatch us: our advantage is {}",
                 self.advantage

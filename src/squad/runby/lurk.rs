@@ -1,15 +1,26 @@
 //! A pack that is shut in with the defenders: it keeps away from them until the workers are open again.
 
 use crate::grid::{Frame, Pixel};
-use crate::squad::contact::{is_rooted, reach};
 use crate::squad::Field;
+use crate::squad::contact::{is_rooted, reach};
 use crate::threat::Sources;
 use crate::world::{Base, Enemy, Layer, World, rules};
 
 /// Hiding places lie on two rings round the base, this many pixels out.
 const RINGS: [i32; 2] = [416, 640];
 const BEARINGS: [(i32, i32); 12] = [
-    (2, 0), (2, 1), (1, 2), (0, 2), (-1, 2), (-2, 1), (-2, 0), (-2, -1), (-1, -2), (0, -2), (1, -2), (2, -1),
+    (2, 0),
+    (2, 1),
+    (1, 2),
+    (0, 2),
+    (-1, 2),
+    (-2, 1),
+    (-2, 0),
+    (-2, -1),
+    (-1, -2),
+    (0, -2),
+    (1, -2),
+    (2, -1),
 ];
 /// Defenders this many pixels from the mineral line guard it.
 const GUARDING: i32 = 320;
@@ -24,7 +35,9 @@ pub(super) struct Lurk {
 
 fn defenders(world: &World) -> impl Iterator<Item = &Enemy> {
     world.enemies.located().filter(|enemy| {
-        rules::is_soldier(enemy.unit.kind) && !is_rooted(&enemy.unit) && reach(enemy, Layer::Ground, world).is_some()
+        rules::is_soldier(enemy.unit.kind)
+            && !is_rooted(&enemy.unit)
+            && reach(enemy, Layer::Ground, world).is_some()
     })
 }
 
@@ -32,16 +45,24 @@ fn defenders(world: &World) -> impl Iterator<Item = &Enemy> {
 fn hiding_place(from: Pixel, base: &Base, field: &Field) -> Option<Pixel> {
     let world = field.world;
     let places = RINGS.into_iter().flat_map(|ring| {
-        BEARINGS.map(|(dx, dy)| base.center.toward(base.center.offset(100 * dx, 100 * dy), ring))
+        BEARINGS.map(|(dx, dy)| {
+            base.center
+                .toward(base.center.offset(100 * dx, 100 * dy), ring)
+        })
     });
     let inside = places.filter(|&at| {
         world.map().walkable.get(at.walk())
             && world.altitude(at) >= 32
             && world.area_at(at) == world.area_at(base.center)
-            && field.threats.damage(Layer::Ground, Sources::Both, at.walk()) == 0
+            && field
+                .threats
+                .damage(Layer::Ground, Sources::Both, at.walk())
+                == 0
     });
     inside.max_by_key(|&at| {
-        let theirs = defenders(world).map(|enemy| enemy.unit.position.distance(at)).min();
+        let theirs = defenders(world)
+            .map(|enemy| enemy.unit.position.distance(at))
+            .min();
         theirs.unwrap_or(0).min(800) - from.distance(at) / 2
     })
 }
@@ -49,13 +70,19 @@ fn hiding_place(from: Pixel, base: &Base, field: &Field) -> Option<Pixel> {
 impl Lurk {
     pub fn begin(from: Pixel, base: &Base, field: &Field) -> Option<Self> {
         let spot = hiding_place(from, base, field)?;
-        Some(Self { spot, since: field.world.frame })
+        Some(Self {
+            spot,
+            since: field.world.frame,
+        })
     }
 
     /// Moves on when it is found, which leads the defenders round the base.
     pub fn step(&mut self, center: Pixel, base: &Base, field: &Field) {
         let world = field.world;
-        let is_found = || defenders(world).any(|enemy| enemy.visible && enemy.unit.position.distance(self.spot) < 256);
+        let is_found = || {
+            defenders(world)
+                .any(|enemy| enemy.visible && enemy.unit.position.distance(self.spot) < 256)
+        };
         if world.frame.every(12, 0) && is_found() {
             self.spot = hiding_place(center, base, field).unwrap_or(self.spot);
         }
@@ -64,7 +91,9 @@ impl Lurk {
     /// Why the hunt should begin again, if it should.
     pub fn reason_to_hunt(&self, base: &Base, world: &World) -> Option<&'static str> {
         let waited = world.frame - self.since;
-        let is_guarded = || defenders(world).any(|enemy| enemy.unit.position.distance(base.mineral_line) < GUARDING);
+        let is_guarded = || {
+            defenders(world).any(|enemy| enemy.unit.position.distance(base.mineral_line) < GUARDING)
+        };
         if waited > LONGEST_WAIT {
             Some("the defenders may have left")
         } else {

@@ -42,7 +42,8 @@ pub(super) struct Runbys {
 }
 
 fn zerglings<'a>(squad: &Squad, world: &'a World) -> impl Iterator<Item = &'a Unit> {
-    (squad.members.iter()).filter_map(|&id| world.own_unit(id))
+    (squad.members.iter())
+        .filter_map(|&id| world.own_unit(id))
         .filter(|unit| unit.kind == UnitType::Zerg_Zergling)
 }
 
@@ -59,8 +60,12 @@ fn nearest_to_center<'a>(zerglings: &[&'a Unit], most: usize) -> Vec<&'a Unit> {
 /// A squad that is only about to attack static defence can still run past it instead.
 fn is_in_a_fight(squad: &Squad, world: &World) -> bool {
     let is_mobile = |enemy: &&Enemy| rules::is_soldier(enemy.unit.kind) && !is_rooted(&enemy.unit);
-    let has_soldiers_near = || (world.enemies.visible().filter(is_mobile)).any(|enemy| enemy.unit.position.distance(squad.center) < 480);
-    squad.stance == Stance::Engaging && (world.frame - squad.stance_since > 2 * PLAN_PERIOD || has_soldiers_near())
+    let has_soldiers_near = || {
+        (world.enemies.visible().filter(is_mobile))
+            .any(|enemy| enemy.unit.position.distance(squad.center) < 480)
+    };
+    squad.stance == Stance::Engaging
+        && (world.frame - squad.stance_since > 2 * PLAN_PERIOD || has_soldiers_near())
 }
 
 fn is_mopping_up(world: &World) -> bool {
@@ -78,7 +83,8 @@ fn is_mopping_up(world: &World) -> bool {
             .filter(is_armed),
     );
     rules::total_value(world.own.iter().filter(|unit| rules::is_soldier(unit.kind)))
-        > MOPPING_UP * theirs && world.enemy_losses >= LOST_FIGHT
+        > MOPPING_UP * theirs
+        && world.enemy_losses >= LOST_FIGHT
 }
 
 impl Runbys {
@@ -120,10 +126,17 @@ impl Runbys {
         let (world, min_size) = (field.world, field.config.runby.min_size as usize);
         let all: Vec<&Unit> = units(&staging.members, world).collect();
         let together = nearest_to_center(&all, all.len());
-        let pack = if together.len() >= min_size { &together } else { &all };
+        let pack = if together.len() >= min_size {
+            &together
+        } else {
+            &all
+        };
         let is_taken = |base| self.active.iter().any(|runby| runby.target == base);
         let prospect = self.survey.best(staging.id, pack, is_taken, field);
-        if let Some(prospect) = prospect.as_ref().filter(|it| it.objection.is_none() && together.len() >= min_size) {
+        if let Some(prospect) = prospect
+            .as_ref()
+            .filter(|it| it.objection.is_none() && together.len() >= min_size)
+        {
             staging.course.clear(field.navigator);
             self.launch(&together, prospect, field, roster);
         } else if let Some(reason) = staging.reason_to_disband(&roster.squads, field) {
@@ -139,16 +152,23 @@ impl Runbys {
     /// Takes the largest free pack of zerglings out of the army, to launch now or to wait for a chance.
     fn find_pack(&mut self, field: &mut Field, roster: &mut Roster) {
         let (world, config) = (field.world, &field.config.runby);
-        let free = roster.squads.iter().filter(|squad| squad.role == Role::Army && !is_in_a_fight(squad, world));
+        let free = roster
+            .squads
+            .iter()
+            .filter(|squad| squad.role == Role::Army && !is_in_a_fight(squad, world));
         let largest = free.max_by_key(|squad| zerglings(squad, world).count());
-        let is_ready = |squad: &&Squad| zerglings(squad, world).count() >= config.min_size as usize && !is_mopping_up(world);
+        let is_ready = |squad: &&Squad| {
+            zerglings(squad, world).count() >= config.min_size as usize && !is_mopping_up(world)
+        };
         let Some(squad) = largest.filter(is_ready) else {
             return self.survey.stop(field.navigator);
         };
         let all: Vec<&Unit> = zerglings(squad, world).collect();
         let pack = nearest_to_center(&all, config.max_size.max(config.min_size) as usize);
         let is_home = squad.center.distance(world.front_base().center) < 1200;
-        if pack.len() < config.min_size as usize || (is_home && staging::is_needed_at_home(&pack, world)) {
+        if pack.len() < config.min_size as usize
+            || (is_home && staging::is_needed_at_home(&pack, world))
+        {
             return;
         }
         let is_taken = |base| self.active.iter().any(|runby| runby.target == base);
@@ -157,7 +177,9 @@ impl Runbys {
         };
         if prospect.objection.is_none() {
             self.launch(&pack, &prospect, field, roster);
-        } else if world.frame >= self.next_staging && staging::can_spare(squad, &pack, &prospect, world) {
+        } else if world.frame >= self.next_staging
+            && staging::can_spare(squad, &pack, &prospect, world)
+        {
             self.staging = Staging::new(roster.next_id(), &pack, prospect, field);
         }
         for squad in &mut roster.squads {
@@ -168,14 +190,17 @@ impl Runbys {
     fn launch(&mut self, pack: &[&Unit], whole: &Prospect, field: &mut Field, roster: &mut Roster) {
         let halves: [&[&Unit]; 2] = pack.split_at(pack.len() / 2).into();
         let can_split = halves[0].len() >= field.config.runby.min_size as usize;
-        let split = can_split.then(|| self.survey.split(halves, whole, field)).flatten();
+        let split = can_split
+            .then(|| self.survey.split(halves, whole, field))
+            .flatten();
         let strikes: Vec<_> = match &split {
             Some(prospects) => halves.into_iter().zip(prospects).collect(),
             None => vec![(pack, whole)],
         };
         for (members, prospect) in strikes {
             let members = members.iter().map(|unit| unit.id).collect();
-            self.active.push(Runby::launch(roster.next_id(), members, prospect, field));
+            self.active
+                .push(Runby::launch(roster.next_id(), members, prospect, field));
         }
     }
 

@@ -17,7 +17,7 @@ use crate::world::{Base, BaseIndex, Layer, Unit, rules};
 const ZERGLING_HEALTH: i32 = 35;
 pub(super) const ZERGLING_VALUE: i32 = 25;
 /// Zergling-frames for each worker killed, the chase included.
-const FRAMES_PER_KILL: i32 = 360;
+const FRAMES_PER_KILL: i32 = 400;
 /// A zergling this many pixels from the middle of a mineral line has arrived.
 pub(super) const ARRIVING: i32 = 128;
 /// Ground this many pixels from an enemy base is where its defenders stand.
@@ -87,20 +87,32 @@ impl Doubts {
         let main = world.bases.enemy_main();
         let natural = main.and_then(|main| world.bases.natural_of(main, &world.terrain));
         let held = world.bases.all().iter().filter(|base| base.is_enemys());
-        let mut doubts = Self { blind_spot: None, ambush: None, deaths: 0 };
+        let mut doubts = Self {
+            blind_spot: None,
+            ambush: None,
+            deaths: 0,
+        };
         let mut is_open = true;
         for (at, walked) in along(&route.waypoints, 64).zip((0..).step_by(64)) {
-            is_open &= field.threats.damage(Layer::Ground, Sources::Both, at.walk()) == 0;
+            is_open &= field
+                .threats
+                .damage(Layer::Ground, Sources::Both, at.walk())
+                == 0;
             if world.frame - world.last_seen(at.tile()) <= field.config.runby.fresh_frames {
                 continue;
             }
             let is_near = |base: &Base| base.center.distance(at) < ENEMY_GROUND;
             let is_at_home = main.into_iter().chain(natural).any(is_near);
             let is_on_the_way = walked + LOOK_SHORT < route.length;
-let is_worth_a_look = is_open && is_on_the_way && (is_at_home || held.clone().any(is_near));
+            let is_worth_a_look =
+                is_open && is_on_the_way && (is_at_home || held.clone().any(is_near));
             doubts.blind_spot = doubts.blind_spot.or(is_worth_a_look.then_some(at));
-            doubts.ambush = doubts.ambush.or((is_at_home && is_on_the_way).then_some(at));
-            doubts.deaths = doubts.deaths.max(field.influence.get(Heat::Deaths, at.tile()));
+            doubts.ambush = doubts
+                .ambush
+                .or((is_at_home && is_on_the_way).then_some(at));
+            doubts.deaths = doubts
+                .deaths
+                .max(field.influence.get(Heat::Deaths, at.tile()));
         }
         doubts
     }
@@ -108,36 +120,56 @@ let is_worth_a_look = is_open && is_on_the_way && (is_at_home || held.clone().an
 
 impl Prospect {
     /// `direct` is the shortest way, which only tells whether the target counts as defended.
-    pub fn weigh(base: &Base, pack: &[&Unit], route: &Route, direct: &Route, field: &Field) -> Self {
+    pub fn weigh(
+        base: &Base,
+        pack: &[&Unit],
+        route: &Route,
+        direct: &Route,
+        field: &Field,
+    ) -> Self {
         let (world, config) = (field.world, &field.config.runby);
         let size = pack.len() as i32;
         let health: i32 = pack.iter().map(|unit| unit.hit_points).sum();
         let doubts = Doubts::of(route, field);
         // A way that can be looked at is given the benefit of the doubt until it has been.
         let ambush = doubts.ambush.filter(|_| doubts.blind_spot.is_none());
-        let gauntlet = Gauntlet { way: &route.waypoints, short_by: ARRIVING, size, ambush };
+        let gauntlet = Gauntlet {
+            way: &route.waypoints,
+            short_by: ARRIVING,
+            size,
+            ambush,
+        };
         let damage = (gauntlet.damage(world) * config.damage_percent / 100).min(health);
         // A sixth of the damage is spread over zerglings that live.
-        let survivors = size - 5 * size * damage / (6 * health).max(1);
+        let survivors = size - (5 * size * damage + 3 * health) / (6 * health).max(1);
 
         let speed = rules::speed(UnitType::Zerg_Zergling, &world.holdings.upgrades);
-        let relief = quarry::frames_to_relief(base, survivors, route.length * 256 / speed, speed, world);
+        let relief =
+            quarry::frames_to_relief(base, survivors, route.length * 256 / speed, speed, field);
         let static_fire = quarry::static_fire(base, field);
         let lifetime = survivors * ZERGLING_HEALTH * DAMAGE_SCALE / (2 * static_fire).max(1);
         let hunt_frames = relief.min(lifetime).min(LONGEST_HUNT);
-        let kills = (survivors * hunt_frames / FRAMES_PER_KILL).min(quarry::workers(base, world) * 3 / 4);
+        let kills =
+            (survivors * hunt_frames / FRAMES_PER_KILL).min(quarry::workers(base, world) * 3 / 4);
         // The shorter the hunt, the fewer get out again.
         let trapped = survivors * (LONGEST_HUNT - hunt_frames * 3 / 4) / LONGEST_HUNT;
         let gain = kills * config.worker_value;
-        let cost = (size - survivors + trapped) * ZERGLING_VALUE + (doubts.deaths / 4).min(size * ZERGLING_VALUE / 3);
+        let cost = (size - survivors + trapped) * ZERGLING_VALUE
+            + (doubts.deaths / 4).min(size * ZERGLING_VALUE / 3);
 
         // Slow zerglings cannot get away from a surprise, so they commit from nearer.
         let is_fast = world.holdings.upgrades.has(UpgradeType::Metabolic_Boost);
         let commit_distance = config.commit_distance * if is_fast { 3 } else { 2 } / 3;
         let objections = [
             (!route.reaches_destination(), Objection::Sealed),
-            (survivors * 100 < size * config.min_survivors_percent, Objection::TooFewArrive),
-            (gain * 100 < cost * config.min_return_percent, Objection::DoesNotPay),
+            (
+                survivors * 100 < size * config.min_survivors_percent,
+                Objection::TooFewArrive,
+            ),
+            (
+                gain * 100 < cost * config.min_return_percent,
+                Objection::DoesNotPay,
+            ),
             (route.length > commit_distance, Objection::TooFar),
             (doubts.blind_spot.is_some(), Objection::Unseen),
         ];
@@ -153,7 +185,10 @@ impl Prospect {
             cost,
             defended: direct.damage > 0 || static_fire > 0,
             blind_spot: doubts.blind_spot,
-            objection: objections.into_iter().find(|(holds, _)| *holds).map(|(_, objection)| objection),
+            objection: objections
+                .into_iter()
+                .find(|(holds, _)| *holds)
+                .map(|(_, objection)| objection),
         }
     }
 
@@ -163,13 +198,24 @@ impl Prospect {
 
     /// Whether it would be launched from nearer, or after a look.
     pub fn is_promising(&self) -> bool {
-        self.objection.is_none_or(|objection| objection >= Objection::TooFar)
+        self.objection
+            .is_none_or(|objection| objection >= Objection::TooFar)
     }
 }
 
 impl fmt::Display for Prospect {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { mineral_line, size, damage, survivors, hunt_frames, kills, gain, cost, .. } = self;
+        let Self {
+            mineral_line,
+            size,
+            damage,
+            survivors,
+            hunt_frames,
+            kills,
+            gain,
+            cost,
+            ..
+        } = self;
         write!(
             f,
             "{size} zerglings to {mineral_line:?} would take {damage} damage, and {survivors} would kill \

@@ -1,5 +1,7 @@
 //! What waits at a mineral line: its workers, its static defence, and the soldiers that will come.
 
+use rsbwapi::UnitType;
+
 use super::prospect::ZERGLING_VALUE;
 use crate::grid::Pixel;
 use crate::squad::Field;
@@ -11,6 +13,9 @@ use crate::world::{Base, Holder, Layer, World, rules};
 pub(super) const LONGEST_HUNT: i32 = 480;
 /// A soldier that was last seen far off, and is not on the way in, needs at least this many frames to come.
 const UNSEEN_JOURNEY: i32 = 240;
+/// Soldiers that we have never seen take this many frames to react, and come at this many pixels a frame.
+const UNSEEN_ALARM: i32 = 72;
+const UNSEEN_SPEED: i32 = 6;
 /// The workers assumed at a mineral line that has not been counted.
 const USUAL_WORKERS: i32 = 10;
 /// Workers this many pixels from a mineral line belong to it.
@@ -74,8 +79,16 @@ pub(super) fn frames_to_relief(
     survivors: i32,
     arrival: i32,
     our_speed: i32,
-    world: &World,
+    field: &Field,
 ) -> i32 {
+    let world = field.world;
+    let soldiers = world
+        .enemies
+        .all()
+        .iter()
+        .map(|enemy| &enemy.unit)
+        .filter(|unit| rules::is_soldier(unit.kind));
+    let unseen = (field.enemy_army - rules::total_value(soldiers)).max(0) * 2 / 3;
     let mobile = world.enemies.all().iter().filter(|enemy| {
         rules::is_soldier(enemy.unit.kind)
             && !is_rooted(&enemy.unit)
@@ -84,15 +97,27 @@ pub(super) fn frames_to_relief(
     let mut defenders: Vec<(i32, i32)> = mobile
         .map(|enemy| {
             let unit = &enemy.unit;
-            let speed = rules::speed(unit.kind, world.upgrades_of(unit)).max(1);
+            // Zerglings get their speed early, and it shows only while one is in sight.
+            let least = if unit.kind == UnitType::Zerg_Zergling {
+                our_speed
+            } else {
+                1
+            };
+            let speed = rules::speed(unit.kind, world.upgrades_of(unit)).max(least);
+            // What is as fast as the pack comes in on its heels.
+            let warning = if 5 * speed >= 4 * our_speed {
+                arrival
+            } else {
+                arrival / 6
+            };
             let straight = unit.position.distance(base.mineral_line);
             let walk = world
                 .ground_distance(unit.position, base.mineral_line)
                 .filter(|_| unit.layer() == Layer::Ground);
             // It may have been on its way home ever since it was last seen.
-            let head_start = (world.frame - enemy.last_seen) / 2 + arrival / 6;
+            let head_start = (world.frame - enemy.last_seen) / 2 + warning;
             let journey = walk.unwrap_or(straight) * 256 / speed;
-            let travel = (journey - head_start).max((journey - arrival / 6).clamp(0, UNSEEN_JOURNEY));
+            let travel = (journey - head_start).max((journey - warning).clamp(0, UNSEEN_JOURNEY));
             // Slow melee defenders can be led round the base while the killing goes on.
             let is_evadable =
                 speed * 4 < our_speed * 3 && reach(enemy, Layer::Ground, world) < Some(48);
@@ -102,11 +127,10 @@ pub(super) fn frames_to_relief(
             )
         })
         .collect();
-    if base.is_start {
-        // Soldiers that were made since our last look come out right there.
-        let unseen = (world.frame - world.last_seen(base.center.tile())).min(world.frame.0 - 3500);
-        defenders.push((96, (unseen / 16).clamp(0, 150)));
-    }
+    // Soldiers that we have never seen are at home, or on their way from there.
+    let from_home =
+        (world.bases.enemy_main()).and_then(|main| world.ground_distance(main.center, base.center));
+    defenders.push((UNSEEN_ALARM + from_home.unwrap_or(0) / UNSEEN_SPEED, unseen));
     defenders.sort_unstable();
     let mut gathered = 0;
     let last_needed = defenders.into_iter().find(|(_, value)| {

@@ -81,7 +81,7 @@ impl Runby {
             block: None,
             quarry: prospect.mineral_line,
             last_logged_plan: Frame::LONG_AGO,
-stays: 0,
+            stays: 0,
         }
     }
 
@@ -93,7 +93,7 @@ stays: 0,
         let state = match self.phase {
             Phase::Running => "running",
             Phase::Hunting(_) => "hunting",
- Phase::Lurking(_) => "hiding",
+            Phase::Lurking(_) => "hiding",
             Phase::Leaving { .. } | Phase::Over => "leaving",
         };
         SquadView {
@@ -124,7 +124,7 @@ stays: 0,
             Phase::Hunting(_) => self.hunt(field, scratch),
             Phase::Leaving { since } => self.leave(center, since, field),
             Phase::Lurking(_) => self.lurk(center, field),
- Phase::Over => {}
+            Phase::Over => {}
         }
     }
 
@@ -134,7 +134,10 @@ stays: 0,
             let report = &self.tally.report;
             let reason = format!(
                 "{} of {} are alive, after {} damage; they kept to the route {}% of the time",
-                self.members.len(), report.launched, report.damage_taken, self.tally.percent_on_route()
+                self.members.len(),
+                report.launched,
+                report.damage_taken,
+                self.tally.percent_on_route()
             );
             field.decide(self.id, "hunt workers", reason);
             self.phase = Phase::Hunting(Hunt::new(world.frame, false));
@@ -156,7 +159,8 @@ stays: 0,
         {
             return self.turn_back(reason, field);
         }
-        self.tally.watch_route(units(&self.members, world), self.course.waypoints());
+        self.tally
+            .watch_route(units(&self.members, world), self.course.waypoints());
         for unit in units(&self.members, world) {
             let action = self.run_step(unit, center, field);
             field.orders.want(unit.id, action);
@@ -171,9 +175,12 @@ stays: 0,
             return None;
         }
         let (reason, reaches, length) = (route.reason, route.reaches_destination(), route.length);
-        
+
         let damage = self.damage_ahead(ARRIVING, field);
-        let plan = format!("{length} pixels and {damage} damage by {:?}", self.course.waypoints());
+        let plan = format!(
+            "{length} pixels and {damage} damage by {:?}",
+            self.course.waypoints()
+        );
         let (choice, cause) = match reason {
             Reason::NewGoal => ("plan route", "the way in is"),
             Reason::Threatened => ("re-plan route", "it came under fire, and is now"),
@@ -189,7 +196,9 @@ stays: 0,
         let health = self.health(field.world);
         if !reaches {
             Some("the way in turns out to be sealed".to_owned())
-        } else if damage * 100 > health * field.config.runby.abort_damage_percent && length > POINT_OF_NO_RETURN {
+        } else if damage * 100 > health * field.config.runby.abort_damage_percent
+            && length > POINT_OF_NO_RETURN
+        {
             Some(format!(
                 "the rest of the way would cost {damage} of {health} hit points"
             ))
@@ -200,12 +209,19 @@ stays: 0,
 
     /// On the present course, but for its last `short_by` pixels.
     fn damage_ahead(&self, short_by: i32, field: &Field) -> i32 {
-        let gauntlet = Gauntlet { way: self.course.waypoints(), short_by, size: self.members.len() as i32, ambush: None };
+        let gauntlet = Gauntlet {
+            way: self.course.waypoints(),
+            short_by,
+            size: self.members.len() as i32,
+            ambush: None,
+        };
         gauntlet.damage(field.world) * field.config.runby.damage_percent / 100
     }
 
     fn health(&self, world: &World) -> i32 {
-        units(&self.members, world).map(|unit| unit.hit_points).sum()
+        units(&self.members, world)
+            .map(|unit| unit.hit_points)
+            .sum()
     }
 
     fn find_block(&mut self, world: &World) -> Option<String> {
@@ -216,10 +232,11 @@ stays: 0,
         };
         let leader = units(&self.members, world).min_by_key(remaining)?;
         let is_touching = || {
-            world
-                .enemies
-                .visible()
-                .any(|enemy| enemy.unit.layer() == Layer::Ground && !enemy.unit.kind.is_building() && leader.gap(&enemy.unit) < 12)
+            world.enemies.visible().any(|enemy| {
+                enemy.unit.layer() == Layer::Ground
+                    && !enemy.unit.kind.is_building()
+                    && leader.gap(&enemy.unit) < 12
+            })
         };
         if leader.position.distance(self.progress.0) > PROGRESS {
             self.progress = (leader.position, world.frame);
@@ -258,14 +275,15 @@ stays: 0,
         let Phase::Hunting(hunt) = &mut self.phase else {
             return;
         };
-        let hunters: Vec<&Unit> = units(&self.members, world).collect();
+        // Those that are still outside would otherwise turn to fight whatever chased them in.
+        let (runners, hunters): (Vec<&Unit>, Vec<&Unit>) = units(&self.members, world)
+            .partition(|unit| hunt.is_young(world.frame) && self.tally.is_inbound(unit.id));
         let line = self.tally.report.target;
         if world.frame.every(12, 0) {
             self.quarry = field.influence.densest_workers(line).unwrap_or(line);
         }
         // The route starts at the last of them, so that it serves them all.
-        let rear = hunters
-            .iter()
+        let rear = units(&self.members, world)
             .map(|unit| unit.position)
             .max_by_key(|at| at.distance(self.quarry));
         self.course.steer(
@@ -279,6 +297,15 @@ stays: 0,
             field,
             scratch,
         );
+        for unit in runners {
+            let bearing = self
+                .course
+                .bearing(unit.position, field.config.runby.lookahead);
+            field.orders.want(
+                unit.id,
+                Action::Move(bearing.map_or(line, |bearing| bearing.next)),
+            );
+        }
         match verdict {
             Verdict::Stay => {}
             Verdict::Cleared => self.phase = Phase::Over,
@@ -289,7 +316,7 @@ stays: 0,
     fn turn_back(&mut self, reason: String, field: &mut Field) {
         field.decide(self.id, "leave", reason);
         self.course.clear(field.navigator);
-self.revision = 0;
+        self.revision = 0;
         self.phase = Phase::Leaving {
             since: field.world.frame,
         };
@@ -304,7 +331,9 @@ self.revision = 0;
         );
         let plan = route.map(|route| (route.revision, route.reaches_destination(), route.damage));
         if let Some((revision, reaches, fire)) = plan {
-            if (reaches && fire == 0 && world.frame - since > 72) || world.frame - since > LONGEST_RETREAT {
+            if (reaches && fire == 0 && world.frame - since > 72)
+                || world.frame - since > LONGEST_RETREAT
+            {
                 self.phase = Phase::Over;
             } else if std::mem::replace(&mut self.revision, revision) == 0 {
                 self.weigh_exit(center, reaches, field);
@@ -323,9 +352,17 @@ self.revision = 0;
             return;
         }
         self.stays += 1;
-        let reason = if is_open { format!("the way out would cost {damage} of {health} hit points") } else { "the way out is shut".to_owned() };
+        let reason = if is_open {
+            format!("the way out would cost {damage} of {health} hit points")
+        } else {
+            "the way out is shut".to_owned()
+        };
         if let Some(lurk) = Lurk::begin(center, base, field).filter(|_| self.stays <= MOST_STAYS) {
-            field.decide(self.id, "hide inside", format!("{reason}, so it waits at {:?}", lurk.spot));
+            field.decide(
+                self.id,
+                "hide inside",
+                format!("{reason}, so it waits at {:?}", lurk.spot),
+            );
             self.phase = Phase::Lurking(lurk);
         } else {
             field.decide(self.id, "fight to the end", reason);
@@ -334,7 +371,9 @@ self.revision = 0;
     }
 
     fn lurk(&mut self, center: Pixel, field: &mut Field) {
-        let Phase::Lurking(lurk) = &mut self.phase else { return };
+        let Phase::Lurking(lurk) = &mut self.phase else {
+            return;
+        };
         let base = &field.world.bases.all()[self.target];
         lurk.step(center, base, field);
         let spot = lurk.spot;
@@ -342,14 +381,22 @@ self.revision = 0;
             field.decide(self.id, "hunt workers", reason.to_owned());
             self.phase = Phase::Hunting(Hunt::new(field.world.frame, false));
         }
-        self.course.steer(field.navigator, Query::new(UnitType::Zerg_Zergling, center, spot));
+        self.course.steer(
+            field.navigator,
+            Query::new(UnitType::Zerg_Zergling, center, spot),
+        );
         self.follow_course(spot, field);
     }
 
     fn follow_course(&self, destination: Pixel, field: &mut Field) {
         for unit in units(&self.members, field.world) {
-            let bearing = self.course.bearing(unit.position, field.config.runby.lookahead);
-            field.orders.want(unit.id, Action::Move(bearing.map_or(destination, |bearing| bearing.next)));
+            let bearing = self
+                .course
+                .bearing(unit.position, field.config.runby.lookahead);
+            field.orders.want(
+                unit.id,
+                Action::Move(bearing.map_or(destination, |bearing| bearing.next)),
+            );
         }
     }
 

@@ -25,6 +25,7 @@ pub(super) struct Staging {
     pub course: Course,
     hideout: Pixel,
     since: Frame,
+    last_promise: Frame,
     /// The target that it is closing in on, or looking at.
     lead: Option<Prospect>,
     /// The zergling that goes ahead to look.
@@ -34,9 +35,15 @@ pub(super) struct Staging {
 /// Slow zerglings get caught, and an army on the march or a base under attack needs them more.
 pub(super) fn can_spare(squad: &Squad, pack: &[&Unit], prospect: &Prospect, world: &World) -> bool {
     let upgrades = &world.holdings.upgrades;
-    let is_idle = squad.stance == Stance::Yielding
-        || prospect.is_promising() && 2 * rules::total_value(pack.iter().copied()) < squad.value(world)
-        || matches!(squad.objective, Objective::Guard(_));
+    let army = rules::total_value(world.own.iter().filter(|unit| rules::is_soldier(unit.kind)));
+    let share = 100 * rules::total_value(pack.iter().copied()) / army.max(1);
+    let is_waiting =
+        squad.stance == Stance::Yielding || matches!(squad.objective, Objective::Guard(_));
+    let is_idle = if prospect.is_promising() {
+        is_waiting || share < 50
+    } else {
+        share < 20
+    };
     upgrades.has(UpgradeType::Metabolic_Boost) && is_idle && !is_needed_at_home(pack, world)
 }
 
@@ -100,8 +107,15 @@ fn hideout(from: Pixel, target: Pixel, field: &Field) -> Option<Pixel> {
 impl Staging {
     /// `None` when there is nowhere to hide.
     pub fn new(id: SquadId, pack: &[&Unit], prospect: Prospect, field: &mut Field) -> Option<Self> {
-        let hideout = hideout(group::center(pack.iter().copied())?, prospect.mineral_line, field)?;
-        let reason = format!("{} zerglings can be spared to wait at {hideout:?} for an opening", pack.len());
+        let hideout = hideout(
+            group::center(pack.iter().copied())?,
+            prospect.mineral_line,
+            field,
+        )?;
+        let reason = format!(
+            "{} zerglings can be spared to wait at {hideout:?} for an opening",
+            pack.len()
+        );
         field.decide(id, "gather for a runby", reason);
         Some(Self {
             id,
@@ -109,6 +123,7 @@ impl Staging {
             course: Course::new(id),
             hideout,
             since: field.world.frame,
+            last_promise: field.world.frame,
             lead: Some(prospect).filter(Prospect::is_promising),
             spotter: None,
         })
@@ -118,11 +133,23 @@ impl Staging {
     pub fn follow(&mut self, prospect: Option<Prospect>, field: &mut Field) {
         let Some(prospect) = prospect else { return };
         let world = field.world;
-        let spotter = prospect.blind_spot.filter(|_| prospect.is_promising()).and_then(|at| {
-            let nearest = || units(&self.members, world).min_by_key(|unit| unit.position.distance(at)).map(|unit| unit.id);
-            self.spotter.filter(|id| self.members.contains(id)).or_else(nearest)
-        });
+        let spotter = prospect
+            .blind_spot
+            .filter(|_| prospect.is_promising())
+            .and_then(|at| {
+                let nearest = || {
+                    units(&self.members, world)
+                        .min_by_key(|unit| unit.position.distance(at))
+                        .map(|unit| unit.id)
+                };
+                self.spotter
+                    .filter(|id| self.members.contains(id))
+                    .or_else(nearest)
+            });
         self.spotter = spotter;
+        if prospect.is_promising() {
+            self.last_promise = world.frame;
+        }
         self.lead = Some(prospect).filter(Prospect::is_promising);
     }
 
@@ -145,6 +172,8 @@ impl Staging {
             Some("too few are left")
         } else if world.frame - self.since > field.config.runby.wait_frames {
             Some("no opening came")
+        } else if world.frame - self.last_promise > field.config.runby.wait_frames / 3 {
+            Some("no target is worth going for")
         } else if army.iter().any(|squad| {
             squad.stance == Stance::Engaging
                 && squad.members.len() > pack.len()
@@ -164,27 +193,44 @@ impl Staging {
         let Some(center) = group::center(units(&self.members, world)) else {
             return;
         };
-        let to = self.lead.as_ref().map_or(self.hideout, |lead| lead.mineral_line);
-        let query = Query { goal: Goal::Approach, ..Query::new(UnitType::Zerg_Zergling, center, to) };
+        let to = self
+            .lead
+            .as_ref()
+            .map_or(self.hideout, |lead| lead.mineral_line);
+        let query = Query {
+            goal: Goal::Approach,
+            ..Query::new(UnitType::Zerg_Zergling, center, to)
+        };
         self.course.steer(field.navigator, query);
         if !world.frame.every(2, 0) {
             return;
         }
         let must_wait = self.lead.as_ref().is_some_and(|lead| {
-            lead.objection != Some(Objection::TooFar) || lead.blind_spot.is_some_and(|at| at.distance(center) < STAND_OFF)
+            lead.objection != Some(Objection::TooFar)
+                || lead
+                    .blind_spot
+                    .is_some_and(|at| at.distance(center) < STAND_OFF)
         });
         for unit in units(&self.members, world) {
-            let onward = self.course.bearing(unit.position, 192).map(|bearing| bearing.next);
+            let onward = self
+                .course
+                .bearing(unit.position, 192)
+                .map(|bearing| bearing.next);
             let is_ahead = unit.position.distance(center) > 128;
             let next = match self.spotter {
                 Some(spotter) if spotter == unit.id && must_wait => onward,
                 _ if must_wait || (is_ahead && self.is_leading(unit, center)) => Some(center),
                 _ => onward,
             };
-            let action = if field.threats.damage(Layer::Ground, Sources::Seen, unit.position.walk()) > 0 {
+            let action = if field
+                .threats
+                .damage(Layer::Ground, Sources::Seen, unit.position.walk())
+                > 0
+            {
                 Action::Move(field.influence.flee(unit.position, Layer::Ground))
             } else {
-                next.filter(|next| unit.position.distance(*next) >= 56).map_or(Action::Stop, Action::Move)
+                next.filter(|next| unit.position.distance(*next) >= 56)
+                    .map_or(Action::Stop, Action::Move)
             };
             field.orders.want(unit.id, action);
         }

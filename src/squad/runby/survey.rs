@@ -62,10 +62,19 @@ impl Survey {
     }
 
     /// The best target for this pack, whether or not anything stands against it.
-    pub fn best(&mut self, squad: SquadId, pack: &[&Unit], is_taken: impl Fn(BaseIndex) -> bool, field: &mut Field) -> Option<Prospect> {
+    pub fn best(
+        &mut self,
+        squad: SquadId,
+        pack: &[&Unit],
+        is_taken: impl Fn(BaseIndex) -> bool,
+        field: &mut Field,
+    ) -> Option<Prospect> {
         self.retarget(group::center(pack.iter().copied())?, is_taken, field);
         let best = self.ranked(pack, field).into_iter().next()?;
-        if let Some(objection) = best.objection.filter(|_| field.world.frame >= self.next_refusal) {
+        if let Some(objection) = best
+            .objection
+            .filter(|_| field.world.frame >= self.next_refusal)
+        {
             self.next_refusal = field.world.frame + REFUSAL_PERIOD;
             field.decide(squad, "no runby", format!("{objection}: {best}"));
         }
@@ -73,7 +82,12 @@ impl Survey {
     }
 
     /// A target for each half of the pack, if two strikes at once gain more than `whole` would.
-    pub fn split(&self, halves: [&[&Unit]; 2], whole: &Prospect, field: &Field) -> Option<[Prospect; 2]> {
+    pub fn split(
+        &self,
+        halves: [&[&Unit]; 2],
+        whole: &Prospect,
+        field: &Field,
+    ) -> Option<[Prospect; 2]> {
         let [mut first, mut second] = halves.map(|half| {
             let ranked = self.ranked(half, field).into_iter();
             ranked.filter(|prospect| prospect.objection.is_none())
@@ -95,11 +109,21 @@ impl Survey {
             prospect.objection = prospect.objection.into_iter().chain(remembered).min();
             // Without it, a pack between two targets would go to and fro.
             let walk = route.length / PIXELS_PER_MINERAL;
-            Some(((prospect.objection.is_none(), prospect.is_promising(), prospect.profit() - walk), prospect))
+            Some((
+                (
+                    prospect.objection.is_none(),
+                    prospect.is_promising(),
+                    prospect.profit() - walk,
+                ),
+                prospect,
+            ))
         });
         let mut prospects: Vec<_> = prospects.collect();
         prospects.sort_by_key(|(rank, _)| std::cmp::Reverse(*rank));
-        prospects.into_iter().map(|(_, prospect)| prospect).collect()
+        prospects
+            .into_iter()
+            .map(|(_, prospect)| prospect)
+            .collect()
     }
 
     fn retarget(&mut self, from: Pixel, is_taken: impl Fn(BaseIndex) -> bool, field: &mut Field) {

@@ -21,7 +21,7 @@ pub(super) struct Tally {
     bitten: Vec<UnitId>,
     /// Zergling-frames of the run, and those of them that were spent on the route.
     running: i32,
- on_route: i32,
+    on_route: i32,
 }
 
 impl Tally {
@@ -41,8 +41,8 @@ impl Tally {
             report,
             inbound: units.map(|unit| (unit.id, unit.hit_points)).collect(),
             bitten: Vec::new(),
-running: 0,
-on_route: 0,
+            running: 0,
+            on_route: 0,
         }
     }
 
@@ -56,6 +56,10 @@ on_route: 0,
                 self.on_route += i32::from(stray <= ON_ROUTE);
             }
         }
+    }
+
+    pub fn is_inbound(&self, id: UnitId) -> bool {
+        self.inbound.contains_key(&id)
     }
 
     pub fn percent_on_route(&self) -> i32 {

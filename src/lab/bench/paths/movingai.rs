@@ -28,6 +28,12 @@ fn read(path: &Path) -> Result<String, BadInput> {
     if size as u64 > MAX_BYTES {
         return Err(BadInput::in_file(path, "larger than 16 MB"));
     }
+    if text.contains('\r') && !text.contains('\n') {
+        return Err(BadInput::in_file(
+            path,
+            "its lines end in CR alone; save it with LF or CRLF",
+        ));
+    }
     Ok(text)
 }
 

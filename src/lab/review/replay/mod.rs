@@ -87,7 +87,7 @@ impl Replay {
             (sections.read_sized(&mut commands)).and_then(|()| sections.read_sized(&mut map));
         Ok(Self {
             purchases: commands::purchases(&commands),
-resignations: commands::resignations(&commands),
+            resignations: commands::resignations(&commands),
             scenario: Scenario::parse(&map),
             fault: read.err(),
             header,
