@@ -41,7 +41,7 @@ fn chose(output: &Output, choice: &str) -> bool {
 fn skirmish(zealots: i32) -> Scene {
     let mut scene = Scene::with_bases();
     scene.row(Zerg_Zergling, Side::Own, 8, Pixel::new(1000, 1000));
-    scene.row(Protoss_Zealot, Side::Enemy, zealots, Pixel::new(1050, 1150));
+    scene.row(Protoss_Zealot, Side::Enemy, zealots, Pixel::new(1050, 1070));
     scene
 }
 

@@ -76,7 +76,7 @@ impl Targets {
                 && (target.health_left <= 0
                     || target.enemy.unit.kind.gas_price() < 50
                     || target.enemy.unit.kind == unit.kind);
-            let leash = if rules::is_elusive(target.enemy.unit.kind) {
+            let leash = if target.enemy.eludes(unit.position) && !is_suicidal {
                 leash.min(ELUSIVE_LEASH)
             } else {
                 leash

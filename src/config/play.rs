@@ -15,6 +15,7 @@ pub const OPENING_NAMES: &[&str] = &[
     "12-hatch-mutalisk",
     "12-hatch-hydralisk",
     "9-pool-flood",
+    "9-pool-lair",
     "overpool-mutalisk",
     "2-hatch-hydralisk",
 ];

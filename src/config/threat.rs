@@ -28,6 +28,8 @@ pub struct ThreatConfig {
 pub struct InfluenceConfig {
     #[serde(deserialize_with = "within::<_, 1, 240>")]
     pub refresh_frames: i32,
+    #[serde(deserialize_with = "within::<_, 1, 100_000>")]
+    pub stamps_per_frame: i32,
     pub thread: bool,
     #[serde(deserialize_with = "within::<_, 0, 240>")]
     pub reach_frames: i32,

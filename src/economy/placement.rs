@@ -10,6 +10,7 @@ use crate::world::{Base, Holder, Layer, Unit, World};
 
 /// How far from its anchor a building may go, in tiles.
 const SEARCH_RADIUS: i32 = 14;
+const RUSH_FRAMES: i32 = 5000;
 
 /// Finds sites that leave mining lanes, future bases and a way round every building free.
 pub(super) struct Surveyor<'a> {
@@ -104,6 +105,10 @@ impl<'a> Surveyor<'a> {
 
     /// A sunken guards the way in, or in a main the drones themselves; a spore always the drones.
     pub(super) fn colony(&self, becoming: UnitType, base: &Base) -> Option<Tile> {
+        let is_under_attack = !self.is_safe(base.center) && self.world.frame.0 >= RUSH_FRAMES;
+        if is_under_attack && becoming == UnitType::Zerg_Sunken_Colony {
+            return None;
+        }
         let guards_entrance =
             becoming == UnitType::Zerg_Sunken_Colony && base.index != self.world.bases.home().index;
         let anchor = if guards_entrance {
@@ -139,7 +144,8 @@ impl<'a> Surveyor<'a> {
             && world.altitude(center) >= 16 * kind.tile_width() + if is_colony { 16 } else { 40 }
             && world.ground_distance(center, base.center).is_some_and(|walk| walk <= 32 * SEARCH_RADIUS + 96)
             && (!kind.is_resource_depot() || self.is_clear_of_resources(site))
-            && (is_colony || self.is_safe(center))
+            // Against a rush, a colony under fire is still better than none.
+&& ((is_colony && world.frame.0 < RUSH_FRAMES) || self.is_safe(center))
     }
 
     /// The game keeps a depot three tiles from every resource.

@@ -22,6 +22,8 @@ pub struct Influence {
     /// How many emitters of the next refresh are left, and how many make one frame's share.
     unpainted: usize,
     share: usize,
+    /// The frames that the next refresh takes.
+    period: i32,
     swapped_at: Frame,
     trails: Grid<i32, 32>,
     deaths: Grid<i32, 32>,
@@ -37,6 +39,7 @@ impl Influence {
             refresher: Refresher::new(&brush, config.thread),
             unpainted: 0,
             share: 0,
+            period: config.refresh_frames,
             swapped_at: world.frame,
             trails: brush.blank_layer(),
             deaths: brush.blank_layer(),
@@ -50,7 +53,7 @@ impl Influence {
     /// Call once in each frame. The units' layers show the world of one to two refreshes ago.
     pub fn update(&mut self, world: &World) {
         let elapsed = world.frame - self.swapped_at;
-        if elapsed >= self.config.refresh_frames {
+        if elapsed >= self.period {
             self.swap(world);
             for trail in self.trails.cells_mut() {
                 *trail = (*trail - elapsed).max(0);
@@ -112,7 +115,9 @@ impl Influence {
             &self.config,
         );
         self.unpainted = canvas.emitters.len();
-        self.share = self.unpainted.div_ceil(self.config.refresh_frames as usize);
+        let frames_needed = self.unpainted as i32 / self.config.stamps_per_frame;
+        self.period = self.config.refresh_frames.max(frames_needed);
+        self.share = self.unpainted.div_ceil(self.period as usize);
         self.refresher.start(canvas);
     }
 }

@@ -70,7 +70,11 @@ fn steer(squad: &mut Squad, field: &mut Field) {
 
 fn direct(squad: &Squad, field: &mut Field, scratch: &mut Scratch) {
     let (world, threats) = (field.world, field.threats);
-    let horizon = 2 * squad.radius() + FIGHT_LEASH + 160;
+    let spread = squad
+        .units(world)
+        .map(|unit| unit.position.distance(squad.center))
+        .max();
+    let horizon = spread.unwrap_or(0) + FIGHT_LEASH + 200;
     let is_near = |enemy: &Enemy| enemy.unit.position.distance(squad.center) <= horizon;
     let takes_risks = squad.stance == Stance::Engaging
         || (squad.stance == Stance::Advancing && squad.layer == Layer::Ground);

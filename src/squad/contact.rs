@@ -131,7 +131,7 @@ pub(super) fn find(
         enemy: enemy.unit.position,
         vanguard,
         forecast,
-        is_elusive: rules::is_elusive(enemy.unit.kind),
+        is_elusive: enemy.eludes(vanguard),
     })
 }
 
@@ -156,7 +156,12 @@ fn as_it_will_be(enemy: &Enemy) -> Unit {
 }
 
 fn nearest_pair<'a>(squad: &Squad, world: &'a World) -> Option<(&'a Enemy, Pixel)> {
-    let horizon = 2 * squad.radius() + CONTACT_MARGIN + 400;
+    let members: Vec<&Unit> = squad.units(world).collect();
+    let spread = members
+        .iter()
+        .map(|unit| unit.position.distance(squad.center))
+        .max()?;
+    let horizon = spread + CONTACT_MARGIN + 480;
     let is_passing =
         (squad.course.bearing(squad.center, 0)).is_some_and(|bearing| bearing.remaining > 128);
     let near = world
@@ -166,8 +171,11 @@ fn nearest_pair<'a>(squad: &Squad, world: &'a World) -> Option<(&'a Enemy, Pixel
     let pairs = near.filter_map(|enemy| {
         let range = reach(enemy, squad.layer, world)?;
         let at = enemy.unit.position;
-        let member = squad
-            .units(world)
+        if at.distance(squad.center) > spread + range + CONTACT_MARGIN + 96 {
+            return None;
+        }
+        let member = members
+            .iter()
             .min_by_key(|unit| unit.position.distance(at))?;
         let margin = member.gap(&enemy.unit) - range;
         let limit = match (is_rooted(&enemy.unit), squad.layer) {

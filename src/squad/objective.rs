@@ -1,11 +1,13 @@
 //! Decides what each squad is for: defending a base, waiting at the front, or attacking.
 
+use rsbwapi::UnitType;
+
 use super::Field;
 use super::contact;
 use super::group::{Objective, Squad, Stance};
 use super::raid::Raids;
 use crate::grid::{Frame, Pixel};
-use crate::world::{Base, Decision, Enemy, Layer, Role, World, rules};
+use crate::world::{Base, Decision, Enemy, Layer, Role, Unit, World, rules};
 
 /// The same as the roster's, so that a new squad has an objective from its first frame.
 const REVIEW_FRAMES: i32 = super::roster::REGROUP_FRAMES;
@@ -29,6 +31,8 @@ struct Intrusion {
     nearest: Pixel,
     value: i32,
     is_all_air: bool,
+    /// The base is the main or the one before it.
+    is_vital: bool,
 }
 
 impl Command {
@@ -184,20 +188,36 @@ pub(super) fn defence_near(at: Pixel, layer: Layer, world: &World) -> i32 {
         .sum()
 }
 
+fn sunkens<'a>(base: &'a Base, world: &'a World) -> impl Iterator<Item = &'a Unit> {
+    let is_near = |unit: &&Unit| unit.position.distance(base.center) < 400;
+    world
+        .own
+        .iter()
+        .filter(|unit| unit.kind == UnitType::Zerg_Sunken_Colony)
+        .filter(is_near)
+}
+
 /// Where the army waits: just behind the front base's sunkens, or else on its way in.
 fn post(field: &Field) -> Pixel {
     let world = field.world;
-    let base = world.front_base();
-    let sunkens = world.own.iter().filter(|unit| {
-        unit.kind == rsbwapi::UnitType::Zerg_Sunken_Colony
-            && unit.position.distance(base.center) < 400
-    });
+    let (front, home) = (world.front_base(), world.bases.home());
+    // A bare natural is not worth meeting a stronger army for, away from the main's sunkens.
+    let has_sunken = |base| sunkens(base, world).next().is_some();
+    let is_mined = world
+        .own
+        .iter()
+        .any(|unit| unit.kind.is_worker() && unit.position.distance(front.mineral_line) < 160);
+    let base = if has_sunken(front) || !has_sunken(home) || is_mined {
+        front
+    } else {
+        home
+    };
     let entrance = field
         .influence
         .defend(base.center)
         .filter(|at| at.distance(base.center) > 160)
         .unwrap_or_else(|| world.entrance(base));
-    Pixel::mean(sunkens.map(|unit| unit.position)).map_or_else(
+    Pixel::mean(sunkens(base, world).map(|unit| unit.position)).map_or_else(
         || base.center.toward(entrance, 128),
         |middle| middle.toward(entrance, -48),
     )
@@ -205,22 +225,20 @@ fn post(field: &Field) -> Pixel {
 
 /// Behind the front base's hatchery, or in the main once the enemy is past its sunkens. Flyers go to a spore.
 fn refuge(squad: &Squad, world: &World) -> Pixel {
-    let spores = world.own.iter().filter(|unit| {
-        squad.layer == Layer::Air && unit.kind == rsbwapi::UnitType::Zerg_Spore_Colony
-    });
+    let spores = world
+        .own
+        .iter()
+        .filter(|unit| squad.layer == Layer::Air && unit.kind == UnitType::Zerg_Spore_Colony);
     if let Some(spore) = spores.min_by_key(|spore| spore.position.distance(squad.center)) {
         return spore.position;
     }
     let (front, home) = (world.front_base(), world.bases.home());
-    let has_sunken = world.own.iter().any(|unit| {
-        unit.kind == rsbwapi::UnitType::Zerg_Sunken_Colony
-            && unit.is_completed()
-            && unit.position.distance(front.center) < 400
-    });
+    let has_sunken = sunkens(front, world).any(Unit::is_completed);
     let reach = if has_sunken { 96 } else { 400 };
     let is_overrun = squad
         .contact
-        .is_some_and(|contact| contact.enemy.distance(front.center) < reach);
+        .is_some_and(|contact| contact.enemy.distance(front.center) < reach)
+        || (!has_sunken && sunkens(home, world).next().is_some());
     let base = if is_overrun && home.is_ours() {
         home
     } else {
@@ -252,10 +270,11 @@ fn intrusion(base: &Base, world: &World) -> Option<Intrusion> {
         nearest: nearest.position,
         value: intruders.iter().map(|unit| rules::value(unit.kind)).sum(),
         is_all_air: nearest.layer() == Layer::Air,
+        is_vital: [world.bases.home().index, world.front_base().index].contains(&base.index),
     })
 }
 
-/// The nearest squads go until they outweigh the intruders twice over.
+/// The nearest squads go until they outweigh the intruders twice over. An outlying base that cannot be held is let go.
 fn send_defenders(intrusion: Intrusion, squads: &mut [Squad], world: &World) {
     let can_help = |squad: &&mut Squad| {
         let hits_air = || {
@@ -274,6 +293,11 @@ fn send_defenders(intrusion: Intrusion, squads: &mut [Squad], world: &World) {
             && (!intrusion.is_all_air || hits_air())
     };
     let mut helpers: Vec<&mut Squad> = squads.iter_mut().filter(can_help).collect();
+    if !intrusion.is_vital
+        && helpers.iter().map(|squad| squad.value(world)).sum::<i32>() < intrusion.value
+    {
+        return;
+    }
     helpers.sort_by_key(|squad| squad.center.distance(intrusion.nearest));
     let mut sent = 0;
     for squad in helpers {

@@ -9,7 +9,7 @@ use crate::world::{Enemy, Flags, Layer, Role, rules};
 /// A raid that is driven off a place leaves it alone for this many frames.
 const SHUN_FRAMES: i32 = 720;
 /// What each kind of prey is worth, in pixels of flight.
-const MINERAL_LINE: i32 = 2400;
+const MINERAL_LINE: i32 = 3000;
 const UNIT: i32 = 1200;
 const LOYALTY: i32 = 700;
 /// Prey is weighed one piece to a square of this many pixels.

@@ -3,6 +3,8 @@
 use super::contact;
 use super::group::Squad;
 
+use rsbwapi::UnitType;
+
 use super::Field;
 use crate::threat::Sources;
 use crate::world::{Action, Enemy, Flags, Layer, Unit, World, rules};
@@ -13,11 +15,11 @@ const CORNERED: i32 = 112;
 /// An enemy that can hit the squad, and from how far.
 pub(super) type Danger<'a> = (&'a Enemy, i32);
 
-pub(super) fn dangers<'a>(
+pub(super) fn dangers(
     layer: Layer,
     is_near: impl Fn(&Enemy) -> bool,
-    world: &'a World,
-) -> Vec<Danger<'a>> {
+    world: &World,
+) -> Vec<Danger<'_>> {
     let is_fresh =
         |enemy: &Enemy| contact::is_rooted(&enemy.unit) || world.frame - enemy.last_seen < 96;
     let near = world
@@ -79,18 +81,23 @@ fn pursuer_to_fight<'a>(
 ) -> Option<&'a Unit> {
     let upgrades = &world.holdings.upgrades;
     let is_cornered = unit.position.distance(squad.refuge) < CORNERED;
+    let is_reloading = unit.cooldown > world.setup.latency + 2;
+    let is_melee = unit.kind.ground_weapon().max_range() <= 32;
+    if unit.kind == UnitType::Zerg_Lurker || (!is_cornered && (is_reloading || is_melee)) {
+        return None;
+    }
     let speed = rules::speed(unit.kind, upgrades);
     let caught = dangers.iter().filter_map(|&(enemy, their_range)| {
         let foe = &enemy.unit;
         let range = rules::attack(unit.kind, foe.layer(), upgrades)?.max_range;
         let gap = unit.gap(foe);
-        let has_gun = range > 32 && unit.cooldown <= world.setup.latency + 2;
+
         let keeps_up = 10 * rules::speed(foe.kind, world.upgrades_of(foe)) >= 9 * speed
             && gap <= their_range + 64;
         let is_worth_turning = if is_cornered {
             gap <= range.max(their_range) + 16
         } else {
-            has_gun && keeps_up && gap <= range
+            keeps_up && gap <= range
         };
         (enemy.visible && foe.is(Flags::DETECTED) && is_worth_turning).then_some((
             gap > range,
@@ -98,9 +105,8 @@ fn pursuer_to_fight<'a>(
             foe,
         ))
     });
-    let can_fire = unit.kind != rsbwapi::UnitType::Zerg_Lurker;
+
     caught
         .min_by_key(|&(is_far, health, _)| (is_far, health))
         .map(|(.., foe)| foe)
-        .filter(|_| can_fire)
 }

@@ -73,7 +73,7 @@ impl Scouts {
         let before = self.walker;
         self.walker = drone.or(self.walker.filter(is_zergling));
         if self.walker.is_some() {
-            self.next_recruit = self.next_recruit.max(world.frame + REPLACEMENT_FRAMES)
+            self.next_recruit = self.next_recruit.max(world.frame + REPLACEMENT_FRAMES);
         } else if world.frame >= self.next_recruit || is_lost {
             let is_idle =
                 |squad: &&Squad| squad.role == Role::Army && squad.stance == Stance::Advancing;

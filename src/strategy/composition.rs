@@ -21,8 +21,7 @@ pub(super) fn main_tech(Outlook { intel, opening, .. }: Outlook) -> Tech {
     match intel.race {
         _ if intel.needs_flyers => Tech::Mutalisks,
         Some(Race::Zerg) => Tech::Mutalisks,
-        // One base cannot pay for enough mutalisks to matter against Protoss.
-        Some(Race::Protoss) if !opening.steps.contains(&Wish::Bases(2)) => Tech::Hydralisks,
+
         _ => opening.tech,
     }
 }

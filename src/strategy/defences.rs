@@ -8,6 +8,7 @@ use crate::world::Kind::{
 use rsbwapi::Race;
 
 use super::Outlook;
+use super::intel::Intel;
 use crate::economy::{Wish, buildings_at};
 use crate::world::{World, rules};
 
@@ -45,7 +46,8 @@ pub(super) fn wish(outlook: Outlook, wishes: &mut Vec<Wish>) {
     }
 
     // Sunkens wait for creep, and an opening's own steps take no notice of the enemy.
-    let shortfall = threat(outlook) - intel.own_army - strength(census.started(Zerg_Sunken_Colony));
+    let shortfall =
+        threat(outlook) - intel.own_army - strength(census.started(Zerg_Sunken_Colony), intel);
     if shortfall > SUNKEN_STRENGTH / 2
         && (intel.is_pressed || intel.approaching > 0)
         && !intel.is_mostly_mech()
@@ -69,7 +71,12 @@ pub(super) fn wish(outlook: Outlook, wishes: &mut Vec<Wish>) {
             })
     });
     let has_den = census.started(Zerg_Hydralisk_Den) > 0;
-    let is_exposed = intel.air_army > anti_air + if has_den { 600 } else { 0 }
+    // A spore holds the mineral line while our own flock is away, and gives it somewhere to run to.
+    let needs_shelter = intel.race == Some(Race::Zerg)
+        && intel.air_army >= 800
+        && census.started(Zerg_Mutalisk) >= 4;
+    let is_exposed = needs_shelter
+        || intel.air_army > anti_air + if has_den { 600 } else { 0 }
         || (intel.expects_air && intel.race == Some(Race::Zerg) && !spire_is_near);
     if !is_exposed && drones >= 14 {
         // A creep colony that was begun for a threat that has passed is still only 50 minerals from a sunken.
@@ -119,7 +126,7 @@ fn sunken_base(
         && world.enemies.visible().any(|enemy| {
             rules::is_soldier(enemy.unit.kind) && enemy.unit.position.distance(front.center) < 400
         });
-    if (intel.is_rushed && is_young) || is_besieged {
+    if ((intel.is_rushed || intel.race == Some(Race::Zerg)) && is_young) || is_besieged {
         world.bases.home().index
     } else {
         front.index
@@ -127,8 +134,14 @@ fn sunken_base(
 }
 
 /// The army value that so many sunkens stand in for. They cover each other, so each adds more than the last.
-pub(super) fn strength(sunkens: i32) -> i32 {
-    sunkens * SUNKEN_STRENGTH * (9 + sunkens.min(5)) / 10
+pub(super) fn strength(sunkens: i32, intel: &Intel) -> i32 {
+    // Zerglings run round them, and most of each blow is wasted.
+    let percent = if intel.race == Some(Race::Zerg) {
+        65
+    } else {
+        90 + 10 * sunkens.min(5)
+    };
+    sunkens * SUNKEN_STRENGTH * percent / 100
 }
 
 fn enemy_bases(world: &World) -> usize {
@@ -173,7 +186,7 @@ fn sunkens(outlook: Outlook) -> i32 {
     } = outlook;
     let shortfall = threat(outlook) - intel.own_army - SUNKEN_STRENGTH / 3;
     let needed = (0..config.strategy.max_sunkens)
-        .take_while(|&count| strength(count) < shortfall)
+        .take_while(|&count| strength(count, intel) < shortfall)
         .count() as i32;
     let bases = world.bases.ours().count();
     let wants_one = match intel.race {

@@ -62,12 +62,30 @@ pub(super) fn wish(outlook: Outlook, wishes: &mut Vec<Wish>) {
         flood(outlook, larvae, wishes);
     }
 
-    let defence = intel.own_army + defences::strength(census.started(Zerg_Sunken_Colony));
+    let defence = intel.own_army + defences::strength(census.started(Zerg_Sunken_Colony), intel);
     let is_in_danger = intel.approaching > defence;
+    // Zealots that sit before our sunkens have no answer to mutalisks, and zerglings would never outgrow them.
+    let is_melee = intel.race == Some(Race::Protoss) && 4 * intel.infantry >= 3 * intel.ground_army;
+    if is_melee
+        && intel.infantry >= 500
+        && census.finished(Zerg_Sunken_Colony) >= 2
+        && opening.tech == Tech::Mutalisks
+    {
+        wishes.extend([
+            Wish::Have(Zerg_Drone, 13),
+            Wish::Have(Zerg_Extractor, 1),
+            Wish::Have(Zerg_Lair, 1),
+            Wish::Have(Zerg_Spire, 1),
+        ]);
+    }
     if is_in_danger || (intel.is_beaten && drones >= 14) {
         composition::soldiers(outlook, larvae, wishes);
     }
     let is_mirror = intel.race == Some(Race::Zerg);
+    if is_mirror && census.started(Zerg_Lair) > 0 {
+        // The first mutalisks decide the game.
+        wishes.extend([Wish::Have(Zerg_Drone, 8), Wish::Have(Zerg_Spire, 1)]);
+    }
     wishes.push(Wish::Have(Zerg_Drone, if is_mirror { 10 } else { 13 }));
     // A first flock is worth more than anything that its larvae and money could otherwise be.
     let is_spire_rising = census
@@ -233,7 +251,8 @@ fn hatcheries(outlook: Outlook, saturation: i32, wishes: &mut Vec<Wish>) {
     let (drones, hatcheries) = (census.started(Zerg_Drone), census.started(Zerg_Hatchery));
     let bases = world.bases.ours().count() as i32;
     let building = hatcheries - census.finished(Zerg_Hatchery);
-    let has_spare_money = world.holdings.minerals >= 250 + 250 * building;
+    let has_spare_money =
+        world.holdings.minerals >= 250 + 250 * building + 200 * i32::from(outlook.intel.is_pressed);
     let lacks_larvae = census.started(Zerg_Larva) <= hatcheries / 2;
     // A hatchery's larvae use the income of about five drones; more when they become mutalisks.
     let has_flock =

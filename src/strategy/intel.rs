@@ -250,9 +250,11 @@ impl Intel {
 
 /// Whether a unit is within `reach` pixels of our front base, by ground.
 fn is_near(unit: &Unit, reach: i32, world: &World) -> bool {
-    world
-        .ground_distance(unit.position, world.front_base().center)
-        .is_some_and(|walk| walk < reach)
+    let front = world.front_base().center;
+    unit.position.distance(front) < reach
+        && world
+            .ground_distance(unit.position, front)
+            .is_some_and(|walk| walk < reach)
 }
 
 fn means_air(kind: UnitType) -> bool {

@@ -26,6 +26,8 @@ struct Outlook<'a> {
     opening: &'static Opening,
 }
 
+/// The enemy is weighed once in this many frames: a multiple of the bot's planning period.
+const INTEL_PERIOD: i32 = 16;
 /// Zerglings alone do not break more static defence than this.
 const FORTRESS: i32 = 450;
 
@@ -97,7 +99,9 @@ impl Strategy {
         decisions: &mut Vec<Decision>,
     ) {
         decisions.extend(self.announcement.take());
-        self.intel.update(world, decisions);
+        if world.frame.every(INTEL_PERIOD, 0) {
+            self.intel.update(world, decisions);
+        }
         self.advance_opening(world, census, decisions);
         let outlook = Outlook {
             world,

@@ -66,7 +66,7 @@ pub(super) const OPENINGS: &[Opening] = &[
     Opening {
         name: "9-pool-speed",
         priors: [65, 45, 45, 60],
-        steps: &[drones(9), POOL, drones(9), GAS, OVERLORD, drones(9), zerglings(6), SPEED, zerglings(10)],
+        steps: &[drones(9), POOL, drones(9), GAS, OVERLORD, drones(9), zerglings(6), SPEED, zerglings(8), LAIR],
         tech: Tech::Mutalisks, flood_until: 0, survives_rush: true, scout_at: None,
     },
     Opening {
@@ -122,6 +122,12 @@ pub(super) const OPENINGS: &[Opening] = &[
             zerglings(12), SPEED,
         ],
         tech: Tech::Mutalisks, flood_until: 7500, survives_rush: true, scout_at: None,
+    },
+    Opening {
+        name: "9-pool-lair",
+        priors: [55, 30, 30, 35],
+        steps: &[drones(9), POOL, drones(9), GAS, OVERLORD, drones(9), zerglings(6), LAIR, zerglings(8), SPEED],
+        tech: Tech::Mutalisks, flood_until: 0, survives_rush: true, scout_at: None,
     },
     Opening {
         name: "overpool-mutalisk",

@@ -69,7 +69,7 @@ impl Enemies {
     pub fn has_raiders(&self) -> bool {
         self.known
             .iter()
-            .any(|enemy| rules::is_elusive(enemy.unit.kind))
+            .any(|enemy| enemy.unit.kind == UnitType::Terran_Vulture)
     }
 
     /// The highest levels ever seen.
@@ -140,6 +140,15 @@ impl Enemy {
             UnitType::Zerg_Lurker | UnitType::Terran_Vulture_Spider_Mine => self.is_dug_in(),
             kind => kind.is_building() && !self.unit.is(Flags::LIFTED) || kind.is_spell(),
         }
+    }
+
+    /// Whether it cannot be caught from `from`: a vulture never stands, and a fast flyer is on its way off.
+    pub fn eludes(&self, from: Pixel) -> bool {
+        let at = self.unit.position;
+        let is_leaving =
+            !self.visible || from.distance(at + self.velocity) - from.distance(at) >= 2;
+        rules::is_elusive(self.unit.kind)
+            && (is_leaving || self.unit.layer() == rules::Layer::Ground)
     }
 
     /// Whether it is a bunker that has let our units stand in range unharmed.

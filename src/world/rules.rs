@@ -175,9 +175,10 @@ pub fn is_soldier(kind: UnitType) -> bool {
     (armed || unarmed) && !is_ammunition && !kind.is_building() && !kind.is_worker()
 }
 
-/// Nothing of ours catches a vulture that runs, so chasing one only leads away from the fight, or onto mines.
+/// Nothing of ours catches it when it runs, so a chase only leads away from the fight, or onto mines.
 pub fn is_elusive(kind: UnitType) -> bool {
     kind == UnitType::Terran_Vulture
+        || (kind.is_flyer() && kind.top_speed() >= UnitType::Zerg_Mutalisk.top_speed())
 }
 
 /// Minerals plus gas for one unit, with what it morphed from.

@@ -15,8 +15,6 @@ const STRAY: i32 = 2;
 /// A rough path errs by a few cells of fire, which is much of a short route. When it was found among
 /// this few patches, a search of every cell is affordable and takes its place.
 const SMALL_SEARCH: usize = 200;
-static KNOB: std::sync::LazyLock<usize> =
-    std::sync::LazyLock::new(|| std::env::var("KNOB").map_or(SMALL_SEARCH, |v| v.parse().unwrap()));
 
 #[derive(Clone, Copy, Debug, Default)]
 enum Stage {
@@ -78,7 +76,7 @@ impl LeastCost {
             let reached = match self.stage {
                 Stage::Rough => {
                     self.blocks.write_path(&mut self.rough);
-                    if self.blocks.breadth() <= *KNOB {
+                    if self.blocks.breadth() <= SMALL_SEARCH {
                         self.corridor.words_mut().fill(u64::MAX);
                         weighted.begin(field.open, self.path[0], Some(self.goal));
                         self.stage = Stage::ThreatenedLeg(self.rough.len() - 1);

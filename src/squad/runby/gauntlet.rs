@@ -20,10 +20,20 @@ const FILE: i32 = 10;
 const SHOT_FRAMES: i32 = 8;
 const ZERGLING_HEALTH: i32 = 35;
 
+/// One that was standing still when last seen is taken to stay there for this many frames.
+const PARKED_FRAMES: i32 = 2000;
+
+pub(super) fn is_parked(enemy: &Enemy, world: &World) -> bool {
+    enemy.located
+        && enemy.last_seen - enemy.last_moved > 12
+        && world.frame - enemy.last_seen < PARKED_FRAMES
+}
+
 struct Guard {
     position: Pixel,
     /// Pixels a step.
     stride: i32,
+    flies: bool,
     /// From its centre to a zergling's.
     range: i32,
     /// Hit points a volley.
@@ -69,8 +79,11 @@ impl Gauntlet<'_> {
             let now = step as i32 * STEP_FRAMES;
             damage += guards
                 .iter_mut()
-                .map(|guard| guard.step(pack, now))
+                .map(|guard| guard.step(pack, now, world))
                 .sum::<i32>();
+            if damage >= self.size * ZERGLING_HEALTH {
+                break;
+            }
         }
         damage
     }
@@ -80,7 +93,9 @@ impl Gauntlet<'_> {
         let range = reach(enemy, Layer::Ground, world)?;
         let (age, is_rooted) = (world.frame - enemy.last_seen, is_rooted(unit));
         let is_near_way = distance_to(self.way, unit.position) < EARSHOT;
-        let is_placed = enemy.located && (is_rooted || is_near_way) || age < LOST_TRACK;
+        let is_placed = enemy.located && (is_rooted || is_near_way)
+            || age < LOST_TRACK
+            || is_parked(enemy, world);
         let position = if is_placed {
             Some(unit.position).filter(|_| is_near_way)
         } else {
@@ -89,9 +104,7 @@ impl Gauntlet<'_> {
         let upgrades = world.upgrades_of(unit);
         let attack = rules::attack(unit.kind, Layer::Ground, upgrades)
             .filter(|_| !enemy.is_shown_empty())?;
-        let nearest = along(self.way, 64).min_by_key(|at| at.distance(position))?;
-        let can_close = !is_rooted
-            && (unit.layer() == Layer::Air || is_in_walking_reach(position, nearest, world));
+
         let zergling = UnitType::Zerg_Zergling;
         let hit = attack.volley_against(
             zergling.size(),
@@ -105,11 +118,12 @@ impl Gauntlet<'_> {
         };
         Some(Guard {
             position,
-            stride: if can_close {
-                rules::speed(unit.kind, upgrades) * STEP_FRAMES / 256
-            } else {
+            stride: if is_rooted {
                 0
+            } else {
+                rules::speed(unit.kind, upgrades) * STEP_FRAMES / 256
             },
+            flies: unit.layer() == Layer::Air,
             range: range + (unit.kind.width() + unit.kind.height()) / 4 + 16,
             damage,
             cooldown: attack.cooldown,
@@ -122,17 +136,28 @@ impl Gauntlet<'_> {
 
 impl Guard {
     /// The damage that it does in this step. `pack` runs from the tail to the head.
-    fn step(&mut self, pack: &[Pixel], now: i32) -> i32 {
-        let Some(&nearest) = pack.iter().min_by_key(|at| at.distance(self.position)) else {
+    fn step(&mut self, pack: &[Pixel], now: i32, world: &World) -> i32 {
+        let Some(&head) = pack.last() else { return 0 };
+        if !self.is_alarmed && head.distance(self.position) > ALARM.max(self.range) {
             return 0;
-        };
+        }
+        if !std::mem::replace(&mut self.is_alarmed, true)
+            && !self.flies
+            && !is_in_walking_reach(self.position, head, world)
+        {
+            self.stride = 0;
+        }
+        let ends = [pack[0], pack[pack.len() / 2], head];
+        let nearest = ends
+            .into_iter()
+            .min_by_key(|at| at.distance(self.position))
+            .unwrap_or(head);
         let distance = nearest.distance(self.position);
-        self.is_alarmed |= distance <= ALARM;
         if distance <= self.range && now >= self.loaded_at {
             (self.loaded_at, self.free_at) = (now + self.cooldown, now + SHOT_FRAMES);
             return self.damage;
         }
-        if self.is_alarmed && distance > self.range && now >= self.free_at {
+        if distance > self.range && now >= self.free_at {
             self.position = self.position.toward(nearest, self.stride);
         }
         0

@@ -79,6 +79,8 @@ struct Doubts {
     ambush: Option<Pixel>,
     /// The most that we have lost at any place on it that has not been seen lately.
     deaths: i32,
+    /// The pixels of it that come before any fire.
+    open_length: i32,
 }
 
 impl Doubts {
@@ -91,6 +93,7 @@ impl Doubts {
             blind_spot: None,
             ambush: None,
             deaths: 0,
+            open_length: 0,
         };
         let mut is_open = true;
         for (at, walked) in along(&route.waypoints, 64).zip((0..).step_by(64)) {
@@ -98,6 +101,9 @@ impl Doubts {
                 .threats
                 .damage(Layer::Ground, Sources::Both, at.walk())
                 == 0;
+            if is_open {
+                doubts.open_length = walked;
+            }
             if world.frame - world.last_seen(at.tile()) <= field.config.runby.fresh_frames {
                 continue;
             }
@@ -170,7 +176,10 @@ impl Prospect {
                 gain * 100 < cost * config.min_return_percent,
                 Objection::DoesNotPay,
             ),
-            (route.length > commit_distance, Objection::TooFar),
+            (
+                route.length > commit_distance && doubts.open_length > LOOK_SHORT,
+                Objection::TooFar,
+            ),
             (doubts.blind_spot.is_some(), Objection::Unseen),
         ];
         Self {

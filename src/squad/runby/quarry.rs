@@ -2,6 +2,7 @@
 
 use rsbwapi::UnitType;
 
+use super::gauntlet::is_parked;
 use super::prospect::ZERGLING_VALUE;
 use crate::grid::Pixel;
 use crate::squad::Field;
@@ -115,7 +116,12 @@ pub(super) fn frames_to_relief(
                 .ground_distance(unit.position, base.mineral_line)
                 .filter(|_| unit.layer() == Layer::Ground);
             // It may have been on its way home ever since it was last seen.
-            let head_start = (world.frame - enemy.last_seen) / 2 + warning;
+            let unwatched = if is_parked(enemy, world) {
+                0
+            } else {
+                world.frame - enemy.last_seen
+            };
+            let head_start = unwatched / 2 + warning;
             let journey = walk.unwrap_or(straight) * 256 / speed;
             let travel = (journey - head_start).max((journey - warning).clamp(0, UNSEEN_JOURNEY));
             // Slow melee defenders can be led round the base while the killing goes on.

@@ -17,6 +17,8 @@ const MAX_TARGETS: usize = 4;
 const STALE_START: i32 = 256;
 /// A target this many pixels further off must promise one mineral more.
 const PIXELS_PER_MINERAL: i32 = 8;
+/// Routes through fire are dear, so after finding no target worth having the survey rests this many frames.
+const REST_FRAMES: i32 = 60;
 /// How often a refusal is recorded, in frames.
 const REFUSAL_PERIOD: i32 = 480;
 
@@ -34,6 +36,7 @@ pub(super) struct Survey {
     targets: Vec<BaseIndex>,
     setbacks: Vec<Setback>,
     next_refusal: Frame,
+    resting_until: Frame,
 }
 
 fn route_ids(base: BaseIndex) -> [RouteId; 2] {
@@ -69,6 +72,9 @@ impl Survey {
         is_taken: impl Fn(BaseIndex) -> bool,
         field: &mut Field,
     ) -> Option<Prospect> {
+        if field.world.frame < self.resting_until {
+            return None;
+        }
         self.retarget(group::center(pack.iter().copied())?, is_taken, field);
         let best = self.ranked(pack, field).into_iter().next()?;
         if let Some(objection) = best
@@ -77,6 +83,10 @@ impl Survey {
         {
             self.next_refusal = field.world.frame + REFUSAL_PERIOD;
             field.decide(squad, "no runby", format!("{objection}: {best}"));
+        }
+        if !best.is_promising() {
+            self.resting_until = field.world.frame + REST_FRAMES;
+            self.stop(field.navigator);
         }
         Some(best)
     }

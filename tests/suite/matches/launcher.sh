@@ -37,7 +37,7 @@ else
     ls bwapi-data/read >read-listing
     echo "$game" >"bwapi-data/write/$game"
     case $script in
-    loss | limit | crash | hang | slow | desync) save win ;;
+    loss | limit | crash | hang | slow | desync | resigner) save win ;;
     segfault | engine) crash SEGV ;;
     unloaded) exit 1 ;;
     noshow | nojoin | quitter) hang ;;

@@ -149,6 +149,13 @@ fn replay(opponent: &str, purchases: usize) -> Vec<u8> {
         let (select, train) = ([player, 9, 1, 31, 31], [player, 31, 7, 0]);
         commands.extend([&(frame * 300).to_le_bytes()[..], &[9], &select, &train].concat());
     }
+    // The last command is the opponent's leaving: of its own accord, or because it was dropped.
+    if let Some(cause) = [("resigner", 0), ("desync", 6)]
+        .iter()
+        .find(|(name, _)| *name == opponent)
+    {
+        commands.extend([&9000_u32.to_le_bytes()[..], &[3, 1, 0x57, cause.1]].concat());
+    }
     let size = (commands.len() as u32).to_le_bytes();
     let mut file = Vec::new();
     for section in [b"reRS".as_slice(), &header, &size, &commands, &[0; 4]] {

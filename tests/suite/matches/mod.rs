@@ -33,6 +33,7 @@ fn every_way_a_game_can_end_is_told_apart() {
         ("engine", "engine_fault"),
         ("desync", "engine_fault"),
         ("deserter", "opponent_crash"),
+        ("resigner", "win"),
     ]
     .into_iter()
     .unzip();
@@ -42,8 +43,8 @@ fn every_way_a_game_can_end_is_told_apart() {
     assert_eq!(column(&report, "outcome"), outcomes);
     let total = &report["total"];
     let figures = ["games", "wins", "crashes", "counted"].map(|key| total[key].as_i64());
-    assert_eq!(figures, [14, 3, 1, 6].map(Some));
-    assert_eq!(total["win_rate"], 0.5);
+    assert_eq!(figures, [15, 4, 1, 7].map(Some));
+    assert_eq!(total["win_rate"], 4.0 / 7.0);
     assert_eq!(report["opponents"][8]["win_rate"], Value::Null);
     // Our own launcher saved none.
     assert!(mock.path("out/crash-001/game.rep").exists());
