@@ -262,10 +262,12 @@ impl<'a> Production<'a> {
 
     fn build(&mut self, purpose: Purpose, missing: i32) {
         let (world, kind) = (self.world, purpose.kind());
+        let saving_frames = (1000 * kind.mineral_price() / self.mining.income().max(1))
+            .clamp(TECH_AHEAD, SAVE_AHEAD);
         let Some(wait) = self
             .census
             .wait_to_make(kind)
-            .filter(|&wait| wait <= TECH_AHEAD)
+            .filter(|&wait| wait <= saving_frames)
         else {
             return;
         };

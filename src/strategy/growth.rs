@@ -1,8 +1,8 @@
 //! The game after the opening: the balance of drones, soldiers and hatcheries.
 
 use crate::world::Kind::{
-    Zerg_Drone, Zerg_Extractor, Zerg_Hatchery, Zerg_Hydralisk, Zerg_Hydralisk_Den, Zerg_Lair,
-    Zerg_Larva, Zerg_Mutalisk, Zerg_Overlord, Zerg_Spawning_Pool, Zerg_Spire, Zerg_Sunken_Colony,
+    Zerg_Drone, Zerg_Extractor, Zerg_Hatchery, Zerg_Hydralisk, Zerg_Lair, Zerg_Larva,
+    Zerg_Mutalisk, Zerg_Overlord, Zerg_Spawning_Pool, Zerg_Spire, Zerg_Sunken_Colony,
     Zerg_Zergling,
 };
 use rsbwapi::{Race, UpgradeType};
@@ -10,7 +10,7 @@ use rsbwapi::{Race, UpgradeType};
 use super::defences::SUNKEN_STRENGTH;
 use super::openings::{DEN, Tech};
 use super::{Outlook, composition, defences};
-use crate::economy::Wish;
+use crate::economy::{Census, Wish};
 
 /// In half units.
 const SUPPLY_CAP: i32 = 400;
@@ -42,6 +42,16 @@ pub(super) fn supply(
     };
     if provided < SUPPLY_CAP && provided - used <= margin {
         wishes.push(Wish::Have(Zerg_Overlord, overlords + 1));
+    }
+}
+
+/// Between Zergs the first mutalisks decide the game, so only an attack comes before the spire.
+pub(super) fn spire_race(Outlook { census, intel, .. }: Outlook, wishes: &mut Vec<Wish>) {
+    if intel.race == Some(Race::Zerg)
+        && census.started(Zerg_Lair) > 0
+        && intel.approaching <= intel.own_army
+    {
+        wishes.extend([Wish::Have(Zerg_Drone, 8), Wish::Have(Zerg_Spire, 1)]);
     }
 }
 
@@ -82,18 +92,15 @@ pub(super) fn wish(outlook: Outlook, wishes: &mut Vec<Wish>) {
         composition::soldiers(outlook, larvae, wishes);
     }
     let is_mirror = intel.race == Some(Race::Zerg);
-    if is_mirror && census.started(Zerg_Lair) > 0 {
-        // The first mutalisks decide the game.
-        wishes.extend([Wish::Have(Zerg_Drone, 8), Wish::Have(Zerg_Spire, 1)]);
-    }
+
     wishes.push(Wish::Have(Zerg_Drone, if is_mirror { 10 } else { 13 }));
     // A first flock is worth more than anything that its larvae and money could otherwise be.
     let is_spire_rising = census
         .wait_to_make(Zerg_Mutalisk)
         .is_some_and(|wait| wait > 0);
-    let flock = (3 * census.finished(Zerg_Hatchery)).min(6);
+
     wishes.push(if is_spire_rising {
-        Wish::SaveFor(Zerg_Mutalisk, flock)
+        Wish::SaveFor(Zerg_Mutalisk, first_flock(census))
     } else {
         Wish::Have(Zerg_Mutalisk, 6)
     });
@@ -180,6 +187,10 @@ fn flood(
             census.finished(Zerg_Hatchery) + 1,
         ));
     }
+}
+
+pub(super) fn first_flock(census: &Census) -> i32 {
+    (3 * census.finished(Zerg_Hatchery)).min(6)
 }
 
 /// The fewest drones that keep pace with an ordinary opponent.
@@ -278,41 +289,4 @@ fn hatcheries(outlook: Outlook, saturation: i32, wishes: &mut Vec<Wish>) {
         let more = 1 + i32::from(world.holdings.minerals >= 600 + 250 * building);
         wishes.push(Wish::Have(Zerg_Hatchery, hatcheries + more));
     }
-}
-
-/// Gas is mined while there is a use for it, and minerals are not the greater need.
-pub(super) fn gas_workers(outlook: Outlook, in_opening: bool, present: i32) -> i32 {
-    let Outlook {
-        world,
-        census,
-        opening,
-        ..
-    } = outlook;
-    let (minerals, gas) = (world.holdings.minerals, world.holdings.gas);
-    let drones = census.finished(Zerg_Drone);
-    let speed = UpgradeType::Metabolic_Boost;
-    let has_speed = world.holdings.upgrades.has(speed) || world.holdings.in_progress.has(speed);
-    // Against anything but mutalisks, a few drones are better spent on minerals.
-    let miners = if in_opening || outlook.intel.race == Some(Race::Zerg) || !has_speed {
-        4
-    } else {
-        9
-    };
-    let most = (3 * census.finished(Zerg_Extractor))
-        .min((drones - miners).max(0))
-        .min(drones * 2 / 5 + 1);
-    let has_den = census.started(Zerg_Hydralisk_Den) > 0;
-    let is_hard_pressed = outlook.intel.is_pressed && drones < 13;
-    if is_hard_pressed || (outlook.is_flooding() && !opening.steps.contains(&DEN)) {
-        return if has_speed || gas >= 100 { 0 } else { most };
-    }
-    let bank = match census.wait_for(Zerg_Spire) {
-        Some(0) => 300,
-        Some(_) => 700,
-        None if in_opening || (drones < 16 && !has_den && census.started(Zerg_Lair) == 0) => 100,
-        None => 200,
-    };
-    // The gap between stopping and starting keeps drones from shuttling to and fro.
-    let is_glutted = gas >= bank + minerals / 2 - if present < most { 100 } else { 0 };
-    if is_glutted && gas >= 100 { 0 } else { most }
 }

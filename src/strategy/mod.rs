@@ -3,6 +3,7 @@
 mod composition;
 mod defences;
 mod estimate;
+mod gas;
 mod growth;
 mod intel;
 mod learning;
@@ -114,6 +115,7 @@ impl Strategy {
         wishes.clear();
         let in_opening = !self.steps.is_empty();
         wishes.push(Wish::Have(UnitType::Zerg_Drone, 3));
+        growth::spire_race(outlook, wishes);
         growth::supply(outlook, in_opening, wishes);
         defences::wish(outlook, wishes);
         if in_opening {
@@ -121,7 +123,7 @@ impl Strategy {
         } else {
             growth::wish(outlook, wishes);
         }
-        self.plan.gas_workers = growth::gas_workers(outlook, in_opening, self.plan.gas_workers);
+        self.plan.gas_workers = gas::workers(outlook, in_opening, self.plan.gas_workers);
 
         self.plan.scout = self.intel.wants_scout(world, census, self.opening);
     }
