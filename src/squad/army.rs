@@ -18,8 +18,6 @@ const FIGHT_LEASH: i32 = 400;
 const MARCH_LEASH: i32 = 160;
 /// A flyer turns wide, so it passes static defence with this many pixels to spare.
 const BERTH: i32 = 56;
-/// A raider with no more hit points than this is worth more alive than its next shots are.
-const WOUNDED_FLYER: i32 = 36;
 
 pub(super) fn step(field: &mut Field, squads: &mut [Squad], scratch: &mut Scratch) {
     let world = field.world;
@@ -107,10 +105,7 @@ fn direct(squad: &Squad, field: &mut Field, scratch: &mut Scratch) {
         .iter()
         .all(|(enemy, _)| enemy.unit.layer() == Layer::Ground);
     for unit in squad.units(world) {
-        let is_spared = unit.layer() == Layer::Air
-            && is_ground_fight
-            && (unit.kind == UnitType::Zerg_Scourge
-                || (unit.hit_points <= WOUNDED_FLYER && squad.role == Role::Army));
+        let is_spared = is_ground_fight && squad.spares(unit);
         let escape = (squad.stance == Stance::Yielding || is_spared)
             .then(|| retreat::withdraw(unit, squad, &dangers, field));
         let action = if let Some(escape) = escape.flatten() {

@@ -76,13 +76,17 @@ pub(super) fn find(
             || other.stance == Stance::Engaging
             || squad.layer == Layer::Ground
     });
-    for unit in allies.flat_map(|ally| ally.units(world)) {
+    let is_air_fight = enemy.unit.layer() == Layer::Air;
+    let fighters = allies.flat_map(|ally| {
+        ally.units(world)
+            .filter(move |unit| is_air_fight || !ally.spares(unit))
+    });
+    for unit in fighters {
         if unit
             .position
             .distance(vanguard)
             .min(unit.position.distance(enemy.unit.position))
             <= JOIN_RADIUS - 100
-            && (unit.kind != UnitType::Zerg_Scourge || enemy.unit.layer() == Layer::Air)
         {
             layers[unit.layer() as usize] = true;
             let mut unit = *unit;
@@ -125,6 +129,10 @@ pub(super) fn find(
                 simulation.wall_in_last_enemy();
             }
         }
+    }
+    // With nobody fit to fight, an empty field would pass for a victory.
+    if layers == [false; 2] {
+        return None;
     }
     let forecast = simulation.run(field.config.army.forecast_frames);
     Some(Contact {

@@ -1,9 +1,14 @@
 //! Soldiers that are near each other, and so move and fight as one.
 
+use rsbwapi::UnitType;
+
 use super::contact::Contact;
 use super::route::Course;
 use crate::grid::{Frame, Pixel};
 use crate::world::{Layer, Role, SquadId, SquadView, Unit, UnitId, World};
+
+/// A raider with no more hit points than this is worth more alive than its next shots are.
+const WOUNDED_FLYER: i32 = 36;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Stance {
@@ -69,6 +74,13 @@ impl Squad {
     /// About how far its members stand from its centre, in pixels.
     pub fn radius(&self) -> i32 {
         144 + 24 * (self.members.len() as i32).isqrt()
+    }
+
+    /// Whether this member stays out of fights with the ground.
+    pub fn spares(&self, unit: &Unit) -> bool {
+        let is_wounded_raider =
+            self.layer == Layer::Air && self.role == Role::Army && unit.hit_points <= WOUNDED_FLYER;
+        is_wounded_raider || unit.kind == UnitType::Zerg_Scourge
     }
 
     pub fn value(&self, world: &World) -> i32 {

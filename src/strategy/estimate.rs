@@ -10,7 +10,9 @@ const FIRST_SOLDIERS: i32 = 4200;
 /// The value of the soldiers that one working base pays for in 1,000 frames, early on and later.
 const EARLY_OUTPUT: i32 = 250;
 const LATE_OUTPUT: i32 = 340;
-const LATE: i32 = 9000;
+const LATE: i32 = 9400;
+/// An early second base puts the first soldiers off by this many frames.
+const EXPANSION_DELAY: i32 = 3000;
 /// A new base takes this many frames to pay for itself.
 const PAYBACK_FRAMES: i32 = 1200;
 /// A worker that is killed takes this much from the army.
@@ -69,28 +71,33 @@ fn output(world: &World) -> i32 {
         UnitType::Terran_Barracks | UnitType::Terran_Factory => 90,
         _ => 0,
     });
-    let expansions = world
-        .bases
-        .all()
-        .iter()
-        .filter(|base| base.is_enemys() && !base.is_start);
+    let expansions = world.bases.all().iter().filter(|base| {
+        base.is_enemys()
+            && world
+                .bases
+                .enemy_main()
+                .is_some_and(|main| main.index != base.index)
+    });
     let pays = |base: &&Base| match base.holder {
         Holder::Enemy(depot) => (world.enemies.get(depot))
             .is_some_and(|depot| world.frame - depot.ready_at > PAYBACK_FRAMES),
         _ => false,
     };
-    let (paying, all) = (
-        expansions.clone().filter(pays).count() as i32,
-        expansions.count() as i32,
-    );
+    let paying = expansions.clone().filter(pays).count() as i32;
+    // Early cannons mean that a second base is coming.
+    let has_cannon = world
+        .enemies
+        .located()
+        .any(|enemy| enemy.unit.kind == UnitType::Protoss_Photon_Cannon);
+    let is_greedy = has_cannon || expansions.count() > 0;
     let from_bases = match world.frame.0 {
-        frame if frame < FIRST_SOLDIERS + 2000 * all.min(1) => 0,
-        frame if frame < LATE => EARLY_OUTPUT * (1 + paying),
+        frame if frame < FIRST_SOLDIERS + EXPANSION_DELAY * i32::from(is_greedy) => 0,
+        frame if frame < LATE => EARLY_OUTPUT,
         _ => LATE_OUTPUT * (1 + paying),
     };
     from_buildings
         .sum::<i32>()
-        .min(LATE_OUTPUT * (1 + paying))
+        .min(if is_greedy { from_bases } else { LATE_OUTPUT })
         .max(from_bases)
 }
 

@@ -117,7 +117,7 @@ pub(super) fn wish(outlook: Outlook, wishes: &mut Vec<Wish>) {
     }
     // An army that is always a little short would otherwise keep the economy small for ever.
     if !is_in_danger && !intel.is_pressed {
-        let due = drones_due(world.frame.0, is_mirror).min(outlook.config.strategy.max_drones);
+        let due = drones_due(world.frame.0, is_mirror).min(most_drones(outlook));
         wishes.push(Wish::Have(
             Zerg_Drone,
             due.min(saturation).min(census.finished(Zerg_Drone) + 3),
@@ -146,10 +146,7 @@ pub(super) fn wish(outlook: Outlook, wishes: &mut Vec<Wish>) {
     if outlook.wants_runby_pack() {
         wishes.push(Wish::Have(Zerg_Zergling, outlook.config.runby.min_size + 3));
     }
-    wishes.push(Wish::Have(
-        Zerg_Drone,
-        saturation.min(outlook.config.strategy.max_drones),
-    ));
+    wishes.push(Wish::Have(Zerg_Drone, saturation.min(most_drones(outlook))));
     composition::soldiers(outlook, larvae, wishes);
 }
 
@@ -191,6 +188,23 @@ fn flood(
 
 pub(super) fn first_flock(census: &Census) -> i32 {
     (3 * census.finished(Zerg_Hatchery)).min(6)
+}
+
+/// Against an economy that has been cut down, soldiers end the game sooner than more drones would.
+fn most_drones(
+    Outlook {
+        world,
+        intel,
+        config,
+        ..
+    }: Outlook,
+) -> i32 {
+    let enough = if world.enemy_workers_killed >= 12 {
+        (2 * intel.workers + 8).max(36)
+    } else {
+        i32::MAX
+    };
+    config.strategy.max_drones.min(enough)
 }
 
 /// The fewest drones that keep pace with an ordinary opponent.
@@ -280,6 +294,9 @@ fn hatcheries(outlook: Outlook, saturation: i32, wishes: &mut Vec<Wish>) {
         && hatcheries < 3 + drones / 4
     {
         if bases < 2
+            || (outlook.intel.is_passive
+                && hatcheries == 2
+                && outlook.intel.race != Some(Race::Zerg))
             || drones + 6 >= saturation
             || (hatcheries >= 2 * bases && !outlook.intel.is_outnumbered())
         {

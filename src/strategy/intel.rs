@@ -33,6 +33,7 @@ pub(super) struct Intel {
     pub mech: i32,
     /// The part that lurkers are the answer to: infantry and zealots.
     pub infantry: i32,
+    pub workers: i32,
     pub own_army: i32,
     pub is_rushed: bool,
     /// Two early gateways or barracks on one base: an attack is coming before any tech could meet it.
@@ -56,13 +57,13 @@ impl Intel {
     pub(super) fn update(&mut self, world: &World, decisions: &mut Vec<Decision>) {
         self.race = world.enemies.race();
         let kinds = || world.enemies.located().map(|enemy| enemy.unit.kind);
-        let workers = world
+        self.workers = world
             .enemies
             .all()
             .iter()
             .filter(|enemy| enemy.unit.kind.is_worker())
-            .count();
-        self.is_beaten = world.enemy_workers_killed >= 8 && workers <= 4;
+            .count() as i32;
+        self.is_beaten = world.enemy_workers_killed >= 8 && self.workers <= 4;
         self.has_factory = kinds().any(|kind| kind == UnitType::Terran_Factory);
         self.static_defence = kinds()
             .map(|kind| match kind {

@@ -65,31 +65,31 @@ const SPEED: Wish = Wish::Upgrade(UpgradeType::Metabolic_Boost, 1);
 pub(super) const OPENINGS: &[Opening] = &[
     Opening {
         name: "9-pool-speed",
-        priors: [65, 45, 45, 60],
+        priors: [68, 30, 35, 60],
         steps: &[drones(9), POOL, drones(9), GAS, OVERLORD, drones(9), zerglings(6), SPEED, zerglings(8), LAIR],
         tech: Tech::Mutalisks, flood_until: 0, survives_rush: true, scout_at: None,
     },
     Opening {
         name: "12-pool",
-        priors: [50, 40, 40, 45],
+        priors: [45, 25, 25, 45],
         steps: &[drones(9), OVERLORD, drones(12), POOL, GAS, drones(12), zerglings(6), NATURAL, SPEED, zerglings(10), LAIR],
         tech: Tech::Mutalisks, flood_until: 0, survives_rush: false, scout_at: None,
     },
     Opening {
         name: "5-pool",
-        priors: [35, 35, 35, 30],
+        priors: [30, 25, 25, 30],
         steps: &[drones(5), POOL, drones(6), zerglings(6), OVERLORD, zerglings(12)],
         tech: Tech::Mutalisks, flood_until: 4500, survives_rush: true, scout_at: Some(6),
     },
     Opening {
         name: "overpool",
-        priors: [25, 45, 55, 50],
+        priors: [20, 30, 48, 50],
         steps: &[drones(9), OVERLORD, POOL, drones(11), NATURAL, zerglings(4), drones(14)],
         tech: Tech::Hydralisks, flood_until: 0, survives_rush: true, scout_at: Some(10),
     },
     Opening {
         name: "3-hatch-zergling",
-        priors: [30, 40, 50, 40],
+        priors: [25, 25, 32, 40],
         steps: &[
             drones(9), OVERLORD, POOL, drones(11), NATURAL, zerglings(6), drones(12), GAS, drones(13),
             have(Zerg_Hatchery, 3), SPEED, drones(14),
@@ -98,7 +98,7 @@ pub(super) const OPENINGS: &[Opening] = &[
     },
     Opening {
         name: "12-hatch-mutalisk",
-        priors: [30, 60, 40, 35],
+        priors: [25, 72, 40, 35],
         steps: &[
             drones(9), OVERLORD, drones(12), NATURAL, POOL, drones(12), GAS, drones(14), zerglings(2), LAIR,
             THIRD_OVERLORD, drones(17),
@@ -107,7 +107,7 @@ pub(super) const OPENINGS: &[Opening] = &[
     },
     Opening {
         name: "12-hatch-hydralisk",
-        priors: [20, 50, 50, 35],
+        priors: [15, 30, 32, 35],
         steps: &[
             drones(9), OVERLORD, drones(12), NATURAL, POOL, drones(14), GAS, zerglings(4), drones(15),
             THIRD_OVERLORD, DEN, drones(18),
@@ -116,7 +116,7 @@ pub(super) const OPENINGS: &[Opening] = &[
     },
     Opening {
         name: "9-pool-flood",
-        priors: [40, 35, 45, 40],
+        priors: [58, 25, 42, 40],
         steps: &[
             drones(9), POOL, drones(9), OVERLORD, drones(10), zerglings(6), NATURAL, zerglings(8), GAS, drones(9),
             zerglings(12), SPEED,
@@ -125,19 +125,19 @@ pub(super) const OPENINGS: &[Opening] = &[
     },
     Opening {
         name: "9-pool-lair",
-        priors: [55, 30, 30, 35],
+        priors: [35, 20, 20, 35],
         steps: &[drones(9), POOL, drones(9), GAS, OVERLORD, drones(9), zerglings(6), LAIR, zerglings(8), SPEED],
         tech: Tech::Mutalisks, flood_until: 0, survives_rush: true, scout_at: None,
     },
     Opening {
         name: "overpool-mutalisk",
-        priors: [30, 50, 58, 50],
+        priors: [25, 55, 62, 50],
         steps: &[drones(9), OVERLORD, POOL, drones(11), NATURAL, zerglings(4), drones(13)],
         tech: Tech::Mutalisks, flood_until: 0, survives_rush: true, scout_at: Some(10),
     },
     Opening {
         name: "2-hatch-hydralisk",
-        priors: [20, 30, 45, 30],
+        priors: [15, 25, 52, 30],
         steps: &[
             drones(9), OVERLORD, drones(12), NATURAL, POOL, GAS, drones(13), DEN,
             drones(15), THIRD_OVERLORD,

@@ -1,6 +1,6 @@
 //! What waits at a mineral line: its workers, its static defence, and the soldiers that will come.
 
-use rsbwapi::UnitType;
+use rsbwapi::{Race, UnitType};
 
 use super::gauntlet::is_parked;
 use super::prospect::ZERGLING_VALUE;
@@ -17,6 +17,8 @@ const UNSEEN_JOURNEY: i32 = 240;
 /// Soldiers that we have never seen take this many frames to react, and come at this many pixels a frame.
 const UNSEEN_ALARM: i32 = 72;
 const UNSEEN_SPEED: i32 = 6;
+/// From this frame on, a Zerg can answer with three eggs of zerglings.
+const FIRST_ZERGLINGS: i32 = 3300;
 /// The workers assumed at a mineral line that has not been counted.
 const USUAL_WORKERS: i32 = 10;
 /// Workers this many pixels from a mineral line belong to it.
@@ -89,7 +91,12 @@ pub(super) fn frames_to_relief(
         .iter()
         .map(|enemy| &enemy.unit)
         .filter(|unit| rules::is_soldier(unit.kind));
-    let unseen = (field.enemy_army - rules::total_value(soldiers)).max(0) * 2 / 3;
+    let hatching = if world.enemies.race() == Some(Race::Zerg) && world.frame.0 > FIRST_ZERGLINGS {
+        6 * ZERGLING_VALUE
+    } else {
+        0
+    };
+    let unseen = ((field.enemy_army - rules::total_value(soldiers)) * 2 / 3).max(hatching);
     let mobile = world.enemies.all().iter().filter(|enemy| {
         rules::is_soldier(enemy.unit.kind)
             && !is_rooted(&enemy.unit)
