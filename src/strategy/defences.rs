@@ -194,9 +194,11 @@ fn sunkens(outlook: Outlook) -> i32 {
         Some(Race::Terran) => world.frame.0 > 4000 && bases > 1,
         // One hatchery has too few larvae to match zerglings with zerglings and still make drones.
         Some(Race::Zerg) => {
-            world.frame.0 > 4400
-                && census.started(Zerg_Hatchery) == 1
-                && (enemy_bases(world) > bases || intel.ground_army >= 200)
+            let is_outgrown =
+                world.frame.0 > 4400 && (enemy_bases(world) > bases || intel.ground_army >= 200);
+            let is_worn_down =
+                world.frame.0 < EARLY_GAME && world.enemy_losses >= 100 && intel.own_army < 150;
+            census.started(Zerg_Hatchery) == 1 && (is_outgrown || is_worn_down)
         }
         _ => false,
     };

@@ -124,7 +124,9 @@ pub(super) fn wish(outlook: Outlook, wishes: &mut Vec<Wish>) {
         ));
         wishes.extend((due > saturation + 2).then_some(Wish::Bases(bases + 1)));
     }
-    if intel.is_pressed && is_army_short {
+    if (intel.is_pressed || (is_mirror && intel.approaching > 0 && census.started(Zerg_Lair) == 0))
+        && is_army_short
+    {
         wishes.push(Wish::Upgrade(UpgradeType::Metabolic_Boost, 1));
     } else {
         composition::tech(outlook, wishes);

@@ -43,11 +43,10 @@ impl Outlook<'_> {
         self.world.frame.0 < self.opening.flood_until && !is_walled_out
     }
 
-    /// A grown economy keeps a pack of zerglings whatever else it makes, unless vultures rule the map.
+    /// A grown economy keeps a pack of zerglings whatever else it makes; later where vultures rule the map.
     fn wants_runby_pack(self) -> bool {
-        self.config.runby.enabled
-            && self.census.started(UnitType::Zerg_Drone) >= 20
-            && !self.intel.is_mostly_mech()
+        let drones = if self.intel.mech > 0 { 32 } else { 20 };
+        self.config.runby.enabled && self.census.started(UnitType::Zerg_Drone) >= drones
     }
 }
 

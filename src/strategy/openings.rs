@@ -65,8 +65,8 @@ const SPEED: Wish = Wish::Upgrade(UpgradeType::Metabolic_Boost, 1);
 pub(super) const OPENINGS: &[Opening] = &[
     Opening {
         name: "9-pool-speed",
-        priors: [68, 30, 35, 60],
-        steps: &[drones(9), POOL, drones(9), GAS, OVERLORD, drones(9), zerglings(6), SPEED, zerglings(8), LAIR],
+        priors: [65, 30, 35, 60],
+        steps: &[drones(9), POOL, drones(9), GAS, OVERLORD, drones(9), zerglings(6), SPEED, zerglings(10)],
         tech: Tech::Mutalisks, flood_until: 0, survives_rush: true, scout_at: None,
     },
     Opening {
@@ -116,7 +116,7 @@ pub(super) const OPENINGS: &[Opening] = &[
     },
     Opening {
         name: "9-pool-flood",
-        priors: [58, 25, 42, 40],
+        priors: [63, 25, 42, 40],
         steps: &[
             drones(9), POOL, drones(9), OVERLORD, drones(10), zerglings(6), NATURAL, zerglings(8), GAS, drones(9),
             zerglings(12), SPEED,
