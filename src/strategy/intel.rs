@@ -158,7 +158,7 @@ impl Intel {
             ) && enemy.ready_at.0 < EARLY_BARRACKS
         };
         // One gateway or barracks at the usual time has made this much.
-        let usual_army = 60 + (world.frame.0 - 3500).max(0) / 8;
+        let usual_army = 100 + (world.frame.0 - 3500).max(0) / 11;
         let shows_intent = world.enemies.all().iter().filter(is_early_barracks).count() >= 2
             || (self.infantry > usual_army && world.frame.0 < 5200);
         let is_pressed = !self.is_passive

@@ -100,13 +100,23 @@ impl Enemies {
 
     pub(super) fn update(&mut self, seen: &Observation, map: &MapData) {
         self.learn_players(seen);
+        // Both lists are in order of id, so one pass pairs them.
+        let mut index = 0;
         for unit in &seen.units {
-            match (unit.side, self.slot(unit.id)) {
-                (Side::Enemy, Ok(index)) => self.known[index].sight(unit, seen.frame),
-                (Side::Enemy, Err(index)) => self.known.insert(index, Enemy::new(unit, seen.frame)),
+            index += self.known[index..]
+                .iter()
+                .take_while(|enemy| enemy.unit.id < unit.id)
+                .count();
+            let is_known = self
+                .known
+                .get(index)
+                .is_some_and(|enemy| enemy.unit.id == unit.id);
+            match (unit.side, is_known) {
+                (Side::Enemy, true) => self.known[index].sight(unit, seen.frame),
+                (Side::Enemy, false) => self.known.insert(index, Enemy::new(unit, seen.frame)),
                 // A dead refinery comes back as a neutral geyser with the same id.
-                (_, Ok(index)) => drop(self.known.remove(index)),
-                (_, Err(_)) => {}
+                (_, true) => drop(self.known.remove(index)),
+                (_, false) => {}
             }
         }
         self.known.retain_mut(|enemy| {

@@ -16,6 +16,8 @@ pub struct World {
     pub holdings: Holdings,
     /// In order of id.
     pub own: Vec<Unit>,
+    /// By id, where in `own` a unit was last put. Squads look their members up thousands of times a frame.
+    own_places: Vec<u16>,
     pub enemies: Enemies,
     pub neutrals: Neutrals,
     /// The units of both sides that died in this frame, as they were last seen.
@@ -43,6 +45,7 @@ impl World {
             frame: Frame(0),
             holdings: Holdings::default(),
             own: Vec::new(),
+            own_places: vec![0; usize::from(u16::MAX) + 1],
             enemies: Enemies::default(),
             neutrals: Neutrals::new(&setup.map.neutrals),
             deaths: Vec::new(),
@@ -76,6 +79,9 @@ impl World {
         self.own.clear();
         self.own
             .extend(seen.units.iter().filter(|unit| unit.side == Side::Own));
+        for (place, unit) in (0..).zip(&self.own) {
+            self.own_places[usize::from(unit.id.0)] = place;
+        }
         self.enemies.update(seen, &self.setup.map);
         self.neutrals.update(seen);
         self.bullets.clone_from(&seen.bullets);
@@ -103,8 +109,10 @@ impl World {
     }
 
     pub fn own_unit(&self, id: UnitId) -> Option<&Unit> {
-        let index = self.own.binary_search_by_key(&id, |unit| unit.id).ok()?;
-        Some(&self.own[index])
+        let place = self.own_places[usize::from(id.0)];
+        self.own
+            .get(usize::from(place))
+            .filter(|unit| unit.id == id)
     }
 
     /// The upgrades of the unit's owner, as far as they are known.

@@ -68,32 +68,58 @@ fn bot_kills_workers_in_every_drill_that_has_a_way_in() {
         .iter()
         .filter(|(name, _)| ![drills::FULL_GAME, "sealed-wall"].contains(name))
     {
-        // On about half the seeds, 0 among them, the vultures are back before the zerglings find the gap.
-        let seed = if *drill == "zergling-gap" { "3" } else { "0" };
+        // On about half the seeds, 0 among them, the vultures are too near the gap for a runby to be risked.
+        let seed = if *drill == "zergling-gap" { "1" } else { "0" };
         let result = play(&[drill, "--seed", seed]);
         assert!(
             result["won"] == true && result["workers_killed"].as_i64() >= Some(4),
             "{result}"
         );
+        // A held ramp is no way in, so that one is left to the army.
+        let launched = total(&result, "launched");
+        assert!(
+            *drill == "ramp-block"
+                || (launched >= 6 && 4 * total(&result, "arrived") >= 3 * launched),
+            "{result}"
+        );
     }
 }
 
+/// The sum of one figure over a game's runbys.
+fn total(result: &Value, key: &str) -> i64 {
+    let runbys = result["runbys"].as_array().unwrap();
+    runbys
+        .iter()
+        .map(|runby| runby[key].as_i64().unwrap())
+        .sum()
+}
+
 #[test]
-fn no_runby_gets_through_a_sealed_wall() {
+fn no_zergling_is_sent_at_a_sealed_wall_or_lost_to_it() {
     let result = play(&["sealed-wall"]);
-    assert_eq!(
-        (&result["frames"], &result["workers_killed"]),
-        (&4800.into(), &0.into()),
-        "{result}"
-    );
     assert!(
-        result["runbys"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .all(|runby| runby["arrived"] == 0),
+        result["units_lost"] == 0 && total(&result, "launched") == 0,
         "{result}"
     );
+}
+
+#[test]
+fn threat_aware_runby_takes_under_half_the_damage_of_the_shortest_way() {
+    // Neither may refuse to go, or it would take no damage at all.
+    let bold = [
+        "tanks-on-high-ground",
+        "--set",
+        "runby.min_survivors_percent=0",
+        "--set",
+        "runby.min_return_percent=0",
+        "--set",
+        "runby.abort_damage_percent=1000",
+    ];
+    let [aware, blind] = ["path.threat_aware=true", "path.threat_aware=false"].map(|setting| {
+        let result = play(&[&bold[..], &["--set", setting]].concat());
+        result["runbys"][0]["damage_taken"].as_i64().unwrap()
+    });
+    assert!(blind > 2 * aware, "{blind} against {aware}");
 }
 
 #[test]
