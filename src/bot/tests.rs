@@ -6,8 +6,9 @@ use super::*;
 use crate::grid::BitGrid;
 use crate::grid::Frame;
 use crate::world::Kind::{
-    Protoss_Nexus, Protoss_Photon_Cannon, Protoss_Probe, Protoss_Zealot, Terran_Marine,
-    Zerg_Hatchery, Zerg_Hydralisk, Zerg_Mutalisk, Zerg_Overlord, Zerg_Scourge, Zerg_Zergling,
+    Protoss_Gateway, Protoss_Nexus, Protoss_Photon_Cannon, Protoss_Probe, Protoss_Zealot,
+    Terran_Barracks, Terran_Marine, Terran_Vulture, Zerg_Hatchery, Zerg_Hydralisk, Zerg_Mutalisk,
+    Zerg_Overlord, Zerg_Scourge, Zerg_Zergling,
 };
 use crate::world::scene::Scene;
 use crate::world::{Action, Role, Side};
@@ -245,4 +246,43 @@ fn hatchery_that_is_about_to_fall_is_cancelled() {
             .any(|command| command.action == Action::CancelMorph)
     };
     assert!(cancels(40) && !cancels(125));
+}
+
+#[test]
+fn two_early_gateways_are_read_as_an_attack_and_one_is_not() {
+    let prepares = |gateways| {
+        let mut scene = Scene::with_bases();
+        scene.enemy(Protoss_Nexus, 1664, 1648);
+        for index in 0..gateways {
+            scene.enemy(Protoss_Gateway, 1664 + 160 * index, 1850);
+        }
+        chose(&watch(&scene, &[]).1, "prepare for an early attack")
+    };
+    assert!(prepares(2) && !prepares(1));
+}
+
+/// Whether six mutalisks go for this enemy, 300 pixels to their north.
+fn flock_goes_north_for(kind: rsbwapi::UnitType, has_base: bool) -> bool {
+    let mut scene = Scene::with_bases();
+    scene.row(Zerg_Mutalisk, Side::Own, 6, Pixel::new(1000, 1000));
+    if has_base {
+        scene.enemy(Protoss_Nexus, 1664, 1648);
+    }
+    let enemy = scene.enemy(kind, 1060, 700);
+    enemy.flags.set(Flags::LIFTED, kind.is_building());
+    let (_, output) = watch(&scene, &[]);
+    output.commands.iter().any(|command| match command.action {
+        Action::Move(to) => to.y < 950,
+        action => matches!(action, Action::Attack(_)),
+    })
+}
+
+#[test]
+fn mutalisks_leave_a_vulture_for_the_mineral_line() {
+    assert!(!flock_goes_north_for(Terran_Vulture, true));
+}
+
+#[test]
+fn mutalisks_go_for_a_floating_building_that_is_all_the_enemy_has() {
+    assert!(flock_goes_north_for(Terran_Barracks, false));
 }

@@ -2,6 +2,7 @@
 
 mod army;
 mod contact;
+mod defence;
 mod group;
 mod objective;
 mod overlords;

@@ -38,7 +38,7 @@ pub(super) fn tech(outlook: Outlook, wishes: &mut Vec<Wish>) {
         census.started(Zerg_Hydralisk),
         census.started(Zerg_Mutalisk),
     );
-    let is_mirror = intel.race == Some(Race::Zerg);
+    let is_mirror = intel.is_mirror();
     from(if is_mirror { 9 } else { 13 }, Have(Zerg_Extractor, 1));
     match main_tech(outlook) {
         Tech::Mutalisks => {

@@ -72,12 +72,11 @@ pub(super) fn wish(outlook: Outlook, wishes: &mut Vec<Wish>) {
     });
     let has_den = census.started(Zerg_Hydralisk_Den) > 0;
     // A spore holds the mineral line while our own flock is away, and gives it somewhere to run to.
-    let needs_shelter = intel.race == Some(Race::Zerg)
-        && intel.air_army >= 800
-        && census.started(Zerg_Mutalisk) >= 4;
+    let needs_shelter =
+        intel.is_mirror() && intel.air_army >= 800 && census.started(Zerg_Mutalisk) >= 4;
     let is_exposed = needs_shelter
         || intel.air_army > anti_air + if has_den { 600 } else { 0 }
-        || (intel.expects_air && intel.race == Some(Race::Zerg) && !spire_is_near);
+        || (intel.expects_air && intel.is_mirror() && !spire_is_near);
     if !is_exposed && drones >= 14 {
         // A creep colony that was begun for a threat that has passed is still only 50 minerals from a sunken.
         for base in world.bases.ours() {
@@ -126,7 +125,7 @@ fn sunken_base(
         && world.enemies.visible().any(|enemy| {
             rules::is_soldier(enemy.unit.kind) && enemy.unit.position.distance(front.center) < 400
         });
-    if ((intel.is_rushed || intel.race == Some(Race::Zerg)) && is_young) || is_besieged {
+    if ((intel.is_rushed || intel.is_mirror()) && is_young) || is_besieged {
         world.bases.home().index
     } else {
         front.index
@@ -136,7 +135,7 @@ fn sunken_base(
 /// The army value that so many sunkens stand in for. They cover each other, so each adds more than the last.
 pub(super) fn strength(sunkens: i32, intel: &Intel) -> i32 {
     // Zerglings run round them, and most of each blow is wasted.
-    let percent = if intel.race == Some(Race::Zerg) {
+    let percent = if intel.is_mirror() {
         65
     } else {
         90 + 10 * sunkens.min(5)
@@ -156,10 +155,7 @@ fn enemy_bases(world: &World) -> usize {
 /// The value of the ground army that could be at our door before more soldiers hatch.
 fn threat(Outlook { world, intel, .. }: Outlook) -> i32 {
     // An enemy that has expanded leaves time to answer its army with units, unless it is zerglings.
-    let thirds = if intel.race == Some(Race::Zerg)
-        || enemy_bases(world) < 2
-        || world.frame.0 > EXPANSION_PAYS
-    {
+    let thirds = if intel.is_mirror() || enemy_bases(world) < 2 || world.frame.0 > EXPANSION_PAYS {
         3
     } else {
         2

@@ -1,11 +1,11 @@
 //! How many drones mine gas.
 
 use crate::world::Kind::{Zerg_Drone, Zerg_Extractor, Zerg_Hydralisk_Den, Zerg_Lair, Zerg_Spire};
-use rsbwapi::{Race, UpgradeType};
+use rsbwapi::UpgradeType;
 
 use super::Outlook;
-use super::growth::first_flock;
 use super::openings::DEN;
+use super::quotas::first_flock;
 
 /// What one extractor yields in 1,000 frames.
 const GAS_RATE: i32 = 200;
@@ -23,7 +23,7 @@ pub(super) fn workers(outlook: Outlook, in_opening: bool, present: i32) -> i32 {
     let speed = UpgradeType::Metabolic_Boost;
     let has_speed = world.holdings.upgrades.has(speed) || world.holdings.in_progress.has(speed);
     // Against anything but mutalisks, a few drones are better spent on minerals.
-    let miners = if in_opening || outlook.intel.race == Some(Race::Zerg) || !has_speed {
+    let miners = if in_opening || outlook.intel.is_mirror() || !has_speed {
         4
     } else {
         9

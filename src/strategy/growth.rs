@@ -7,10 +7,10 @@ use crate::world::Kind::{
 };
 use rsbwapi::{Race, UpgradeType};
 
-use super::defences::SUNKEN_STRENGTH;
 use super::openings::{DEN, Tech};
+use super::quotas::{army_target, drones_due, first_flock, most_drones, saturation};
 use super::{Outlook, composition, defences};
-use crate::economy::{Census, Wish};
+use crate::economy::Wish;
 
 /// In half units.
 const SUPPLY_CAP: i32 = 400;
@@ -47,10 +47,7 @@ pub(super) fn supply(
 
 /// Between Zergs the first mutalisks decide the game, so only an attack comes before the spire.
 pub(super) fn spire_race(Outlook { census, intel, .. }: Outlook, wishes: &mut Vec<Wish>) {
-    if intel.race == Some(Race::Zerg)
-        && census.started(Zerg_Lair) > 0
-        && intel.approaching <= intel.own_army
-    {
+    if intel.is_mirror() && census.started(Zerg_Lair) > 0 && intel.approaching <= intel.own_army {
         wishes.extend([Wish::Have(Zerg_Drone, 8), Wish::Have(Zerg_Spire, 1)]);
     }
 }
@@ -65,6 +62,7 @@ pub(super) fn wish(outlook: Outlook, wishes: &mut Vec<Wish>) {
     } = outlook;
     let drones = census.started(Zerg_Drone);
     let bases = world.bases.ours().count() as i32;
+    let is_mirror = intel.is_mirror();
     let larvae = census.started(Zerg_Larva).max(1);
     wishes.push(Wish::Bases(1));
     wishes.push(Wish::Have(Zerg_Spawning_Pool, 1));
@@ -91,14 +89,11 @@ pub(super) fn wish(outlook: Outlook, wishes: &mut Vec<Wish>) {
     if is_in_danger || (intel.is_beaten && drones >= 14) {
         composition::soldiers(outlook, larvae, wishes);
     }
-    let is_mirror = intel.race == Some(Race::Zerg);
-
     wishes.push(Wish::Have(Zerg_Drone, if is_mirror { 10 } else { 13 }));
     // A first flock is worth more than anything that its larvae and money could otherwise be.
     let is_spire_rising = census
         .wait_to_make(Zerg_Mutalisk)
         .is_some_and(|wait| wait > 0);
-
     wishes.push(if is_spire_rising {
         Wish::SaveFor(Zerg_Mutalisk, first_flock(census))
     } else {
@@ -188,90 +183,6 @@ fn flood(
     }
 }
 
-pub(super) fn first_flock(census: &Census) -> i32 {
-    (3 * census.finished(Zerg_Hatchery)).min(6)
-}
-
-/// Against an economy that has been cut down, soldiers end the game sooner than more drones would.
-fn most_drones(
-    Outlook {
-        world,
-        intel,
-        config,
-        ..
-    }: Outlook,
-) -> i32 {
-    let enough = if world.enemy_workers_killed >= 12 {
-        (2 * intel.workers + 8).max(36)
-    } else {
-        i32::MAX
-    };
-    config.strategy.max_drones.min(enough)
-}
-
-/// The fewest drones that keep pace with an ordinary opponent.
-fn drones_due(frame: i32, is_mirror: bool) -> i32 {
-    if is_mirror {
-        4 + frame / 900
-    } else {
-        1 + frame / 420
-    }
-}
-
-/// The drones that our bases have work for.
-fn saturation(
-    Outlook {
-        world,
-        census,
-        intel,
-        ..
-    }: Outlook,
-) -> i32 {
-    let patches = world.bases.ours().flat_map(|base| &base.minerals);
-    let patches = patches.filter(|&&id| {
-        world
-            .neutrals
-            .get(id)
-            .is_some_and(|patch| patch.resources > 100)
-    });
-    let per_ten_patches = if intel.race == Some(Race::Zerg) {
-        12
-    } else {
-        15
-    };
-    patches.count() as i32 * per_ten_patches / 10 + 3 * census.started(Zerg_Extractor)
-}
-
-/// Enough to match what has been seen, and never so little that an unseen army walks in.
-fn army_target(
-    Outlook {
-        census,
-        intel,
-        config,
-        ..
-    }: Outlook,
-) -> i32 {
-    let drones = census.started(Zerg_Drone);
-    let unseen = if intel.race == Some(Race::Zerg) {
-        (drones - 8) * 80
-    } else {
-        (drones - 14) * 30 + (drones - 28).max(0) * 70
-    };
-    let seen = (intel.expected_ground_army + intel.air_army) * config.strategy.army_percent / 100;
-    // A small economy that tries to match a larger one's army never grows; sunkens make up the rest.
-    let affordable = if intel.race == Some(Race::Zerg) {
-        (drones - 6) * 130
-    } else {
-        (drones - 7) * (40 + 2 * drones)
-    };
-    seen.min(affordable.max(if intel.is_pressed {
-        3 * SUNKEN_STRENGTH
-    } else {
-        0
-    }))
-    .max(unseen * config.strategy.unseen_army_percent / 100)
-}
-
 /// More larvae when the drones outgrow them, or money piles up.
 fn hatcheries(outlook: Outlook, saturation: i32, wishes: &mut Vec<Wish>) {
     let Outlook { world, census, .. } = outlook;
@@ -284,7 +195,7 @@ fn hatcheries(outlook: Outlook, saturation: i32, wishes: &mut Vec<Wish>) {
     // A hatchery's larvae use the income of about five drones; more when they become mutalisks.
     let has_flock =
         census.started(Zerg_Lair) > 0 && composition::main_tech(outlook) == Tech::Mutalisks;
-    let drones_each = if has_flock || outlook.intel.race == Some(Race::Zerg) {
+    let drones_each = if has_flock || outlook.intel.is_mirror() {
         6
     } else {
         5
@@ -296,9 +207,7 @@ fn hatcheries(outlook: Outlook, saturation: i32, wishes: &mut Vec<Wish>) {
         && hatcheries < 3 + drones / 4
     {
         if bases < 2
-            || (outlook.intel.is_passive
-                && hatcheries == 2
-                && outlook.intel.race != Some(Race::Zerg))
+            || (outlook.intel.is_passive && hatcheries == 2 && !outlook.intel.is_mirror())
             || drones + 6 >= saturation
             || (hatcheries >= 2 * bases && !outlook.intel.is_outnumbered())
         {

@@ -222,6 +222,10 @@ impl Intel {
                 .is_some_and(|main| main.is_enemys() && world.frame.0 > 3600);
     }
 
+    pub(super) fn is_mirror(&self) -> bool {
+        self.race == Some(Race::Zerg)
+    }
+
     pub(super) fn is_outnumbered(&self) -> bool {
         self.own_army < self.expected_ground_army
     }

@@ -8,6 +8,7 @@ mod growth;
 mod intel;
 mod learning;
 mod openings;
+mod quotas;
 
 use intel::Intel;
 use openings::Opening;
