@@ -39,6 +39,9 @@ pub const fn window_index(dx: i32, dy: i32) -> usize {
 
 /// Tiles this far apart in both directions share a place among the remembered walks.
 const MEMO_SIDE: i32 = 64;
+/// On a map of more tiles than this the layers leave room for only a small memo.
+const LARGE_MAP: i32 = 192 * 192;
+const SMALL_MEMO_SIDE: i32 = 24;
 
 /// The distances from one tile. They also answer for any smaller radius.
 #[derive(Clone, Debug)]
@@ -57,6 +60,7 @@ pub struct Terrain {
     exits: Grid<u8, 32>,
     /// Units crowd on few tiles and seldom leave them between refreshes, so walks are remembered.
     memo: Mutex<Vec<Option<Walks>>>,
+    memo_side: i32,
 }
 
 impl Terrain {
@@ -85,11 +89,17 @@ impl Terrain {
                 exits | u8::from(leads(tile, step)) << n | u8::from(diagonal) << (n + 4)
             })
         });
+        let memo_side = if width * height > LARGE_MAP {
+            SMALL_MEMO_SIDE
+        } else {
+            MEMO_SIDE
+        };
         Self {
             walkable: walkable.clone(),
             floor,
             exits,
-            memo: Mutex::new(vec![None; (MEMO_SIDE * MEMO_SIDE) as usize]),
+            memo: Mutex::new(vec![None; (memo_side * memo_side) as usize]),
+            memo_side,
         }
     }
 
@@ -143,7 +153,8 @@ impl Terrain {
 
     /// The walking distance to each tile within at least `radius` tiles' walk, by `window_index`.
     pub fn distances(&self, center: Tile, radius: i32) -> [u8; WINDOW * WINDOW] {
-        let place = center.y.rem_euclid(MEMO_SIDE) * MEMO_SIDE + center.x.rem_euclid(MEMO_SIDE);
+        let side = self.memo_side;
+        let place = center.y.rem_euclid(side) * side + center.x.rem_euclid(side);
         let mut memo = self.memo.lock().unwrap_or_else(PoisonError::into_inner);
         let slot = &mut memo[place as usize];
         slot.take_if(|walks| walks.center != center || walks.radius < radius);
