@@ -20,7 +20,7 @@ const FILE: i32 = 10;
 const HALF_WIDTH: i32 = 32;
 /// How long a defender stands still to fire, in frames.
 const SHOT_FRAMES: i32 = 8;
-const ZERGLING_HEALTH: i32 = 35;
+pub(super) const ZERGLING_HEALTH: i32 = 35;
 
 /// One that was standing still when last seen is taken to stay there for this many frames.
 const PARKED_FRAMES: i32 = 2000;

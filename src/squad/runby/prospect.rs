@@ -4,7 +4,7 @@ use std::fmt;
 
 use rsbwapi::{UnitType, UpgradeType};
 
-use super::gauntlet::Gauntlet;
+use super::gauntlet::{Gauntlet, ZERGLING_HEALTH};
 use super::quarry::{self, LONGEST_HUNT};
 use crate::grid::Pixel;
 use crate::influence::Heat;
@@ -14,7 +14,6 @@ use crate::squad::route::along;
 use crate::threat::{DAMAGE_SCALE, Sources};
 use crate::world::{Base, BaseIndex, Layer, Unit, rules};
 
-const ZERGLING_HEALTH: i32 = 35;
 pub(super) const ZERGLING_VALUE: i32 = 25;
 /// Zergling-frames for each worker killed, the chase included.
 const FRAMES_PER_KILL: i32 = 400;
