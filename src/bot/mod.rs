@@ -181,6 +181,7 @@ impl Parts {
             &self.world,
             &census,
             &self.config,
+            self.squads.zerglings_wanted(&self.world),
             &mut self.output.decisions,
         );
     }

@@ -79,8 +79,7 @@ fn runby_goes_round_cannons_that_cover_the_shortest_way() {
         panic!("one runby is launched")
     };
     assert_eq!((report.launched, report.defended), (10, true));
-    // The edge of the pack may draw a few shots; straight through, the two cannons would fire ten.
-    assert!(report.damage_predicted < 5 * 20, "{report:?}");
+    assert_eq!(report.damage_predicted, 0);
     let route = bot
         .squads()
         .find(|squad| squad.role == Role::Runby)

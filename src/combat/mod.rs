@@ -6,4 +6,4 @@ mod targets;
 
 pub use control::fight;
 pub use simulation::{Forecast, Simulation};
-pub use targets::{Focus, Targets};
+pub use targets::{Targets, is_worth_a_shot};

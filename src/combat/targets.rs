@@ -9,14 +9,6 @@ use crate::world::{Enemy, Flags, Layer, Unit, World};
 /// How far past its range a unit goes for what it cannot catch, in pixels.
 const ELUSIVE_LEASH: i32 = 72;
 
-/// What a squad is there to kill.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Focus {
-    /// Whatever can hurt us comes first.
-    Fighters,
-    Workers,
-}
-
 #[derive(Clone, Copy, Debug)]
 struct Target {
     enemy: Enemy,
@@ -55,13 +47,7 @@ impl Targets {
     }
 
     /// The best target within `leash` pixels, which is then counted as being under attack.
-    pub fn choose(
-        &mut self,
-        unit: &Unit,
-        focus: Focus,
-        leash: i32,
-        world: &World,
-    ) -> Option<Enemy> {
+    pub fn choose(&mut self, unit: &Unit, leash: i32, world: &World) -> Option<Enemy> {
         let upgrades = &world.holdings.upgrades;
         let attacks =
             [Layer::Ground, Layer::Air].map(|layer| rules::attack(unit.kind, layer, upgrades));
@@ -84,8 +70,7 @@ impl Targets {
             if beyond > leash || (beyond > 24 && outruns_us && !is_suicidal) || is_waste {
                 return None;
             }
-            let score =
-                worth(&target.enemy, unit, focus, world) - target.effort(unit, &attack, beyond);
+            let score = worth(&target.enemy, unit, world) - target.effort(unit, &attack, beyond);
             Some((score, attack, beyond, target))
         });
         let (_, attack, beyond, best) = scored.max_by_key(|(score, ..)| *score)?;
@@ -135,7 +120,7 @@ impl Target {
     }
 }
 
-fn is_worth_a_shot(unit: &Unit) -> bool {
+pub fn is_worth_a_shot(unit: &Unit) -> bool {
     // Eggs and larvae have ten armour, and the rest do not live long enough to matter.
     let futile = matches!(
         unit.kind,
@@ -147,14 +132,13 @@ fn is_worth_a_shot(unit: &Unit) -> bool {
     unit.is(Flags::DETECTED) && !unit.is(Flags::INVINCIBLE) && !unit.kind.is_spell() && !futile
 }
 
-fn worth(enemy: &Enemy, attacker: &Unit, focus: Focus, world: &World) -> i32 {
+fn worth(enemy: &Enemy, attacker: &Unit, world: &World) -> i32 {
     use rsbwapi::Order;
     use rsbwapi::UnitType as U;
 
     let unit = &enemy.unit;
     let threatens = |layer| rules::attack(unit.kind, layer, world.upgrades_of(unit)).is_some();
     match unit.kind {
-        kind if kind.is_worker() && focus == Focus::Workers => 900,
         kind if kind.is_worker() => {
             let is_defending = matches!(unit.order, Order::Repair | Order::ConstructingBuilding)
                 || world.frame - enemy.last_attacked < 48;
@@ -190,26 +174,25 @@ mod tests {
     use super::*;
     use crate::world::scene::Scene;
 
-    fn choices(scene: &Scene, focus: Focus) -> Vec<Unit> {
+    fn choices(scene: &Scene) -> Vec<Unit> {
         let world = scene.world();
         let mut targets = Targets::default();
         targets.gather(&world, |_| true);
         world
             .own
             .iter()
-            .map(|unit| targets.choose(unit, focus, 400, &world).unwrap().unit)
+            .map(|unit| targets.choose(unit, 400, &world).unwrap().unit)
             .collect()
     }
 
     #[test]
-    fn army_takes_the_zealot_and_a_runby_the_probe() {
+    fn zealot_comes_before_a_probe_or_a_building() {
         let mut scene = Scene::new();
         scene.own(Zerg_Zergling, 300, 300);
         scene.enemy(Protoss_Gateway, 300, 370);
         scene.enemy(Protoss_Zealot, 380, 300);
         scene.enemy(Protoss_Probe, 220, 300);
-        assert_eq!(choices(&scene, Focus::Fighters)[0].kind, Protoss_Zealot);
-        assert_eq!(choices(&scene, Focus::Workers)[0].kind, Protoss_Probe);
+        assert_eq!(choices(&scene)[0].kind, Protoss_Zealot);
     }
 
     #[test]
@@ -220,10 +203,7 @@ mod tests {
         let dying = scene.enemy(Protoss_Probe, 324, 308);
         (dying.hit_points, dying.shields) = (4, 0);
         scene.enemy(Protoss_Probe, 276, 308);
-        let healths: Vec<_> = choices(&scene, Focus::Workers)
-            .iter()
-            .map(Unit::health)
-            .collect();
+        let healths: Vec<_> = choices(&scene).iter().map(Unit::health).collect();
         assert_eq!(healths, [4, 40]);
     }
 }

@@ -89,6 +89,8 @@ pub struct RunbyConfig {
     pub damage_percent: i32,
     #[serde(deserialize_with = "within::<_, 0, 1000>")]
     pub abort_damage_percent: i32,
+    #[serde(deserialize_with = "within::<_, 100, 1000>")]
+    pub chase_percent: i32,
     #[serde(deserialize_with = "within::<_, 32, 640>")]
     pub lookahead: i32,
     #[serde(deserialize_with = "within::<_, 0, 100_000>")]

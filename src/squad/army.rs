@@ -4,7 +4,7 @@ use rsbwapi::UnitType;
 
 use super::group::{Objective, Squad, Stance};
 use super::{Field, Scratch, contact, retreat, route, search, stance};
-use crate::combat::{self, Focus};
+use crate::combat;
 use crate::grid::Pixel;
 use crate::path::{Goal, Query};
 use crate::threat::Sources;
@@ -24,7 +24,16 @@ pub(super) fn step(field: &mut Field, squads: &mut [Squad], scratch: &mut Scratc
     for index in 0..squads.len() {
         let phase = squads[index].id.0 as i32;
         let is_new = std::mem::take(&mut squads[index].is_new);
-        if is_new || world.frame.every(FORECAST_PERIOD, phase) {
+        let is_hit = |unit: &Unit| {
+            field
+                .threats
+                .damage(unit.layer(), Sources::Seen, unit.position.walk())
+                > 0
+        };
+        let is_surprised = squads[index].contact.is_none()
+            && world.frame.every(2, phase)
+            && squads[index].units(world).any(is_hit);
+        if is_new || is_surprised || world.frame.every(FORECAST_PERIOD, phase) {
             squads[index].contact =
                 contact::find(&squads[index], squads, field, &mut scratch.simulation);
             stance::take(&mut squads[index], field);
@@ -110,7 +119,7 @@ fn direct(squad: &Squad, field: &mut Field, scratch: &mut Scratch) {
             .then(|| retreat::withdraw(unit, squad, &dangers, field));
         let action = if let Some(escape) = escape.flatten() {
             escape
-        } else if let Some(target) = (scratch.targets.choose(unit, Focus::Fighters, leash, world))
+        } else if let Some(target) = (scratch.targets.choose(unit, leash, world))
             .filter(|target| is_worth_stopping_for(target, squad, world))
         {
             combat::fight(unit, &target, world)

@@ -80,7 +80,7 @@ impl Squads {
         self.command.assign(field, &mut self.roster.squads);
         self.runbys.plan(field, &mut self.roster);
         army::step(field, &mut self.roster.squads, &mut self.scratch);
-        self.runbys.step(field, &mut self.scratch);
+        self.runbys.step(field);
         self.scouts.step(field, &self.roster.squads);
     }
 
@@ -99,6 +99,11 @@ impl Squads {
         squads
             .chain(self.runbys.views())
             .chain([self.scouts.view()])
+    }
+
+    /// The size of the pack that a runby is waiting for; 0 when none is.
+    pub fn zerglings_wanted(&self, world: &World) -> i32 {
+        self.runbys.demand(world)
     }
 
     /// Every runby so far, those under way included.

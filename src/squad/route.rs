@@ -39,9 +39,8 @@ impl Course {
 
     /// Keeps the route alive for another frame, and returns its latest plan.
     pub fn steer<'a>(&mut self, navigator: &'a mut Navigator, query: Query) -> Option<&'a Route> {
-        navigator.request(self.id, query);
-        let route = navigator.route(self.id)?;
-        self.waypoints.clone_from(&route.waypoints);
+        let route = self.propose(navigator, query)?;
+        self.adopt(&route.waypoints);
         self.wall = match route.outcome {
             Outcome::Partial {
                 blocker: Blocker::Obstacle(Some(obstacle)),
@@ -52,6 +51,29 @@ impl Course {
             _ => None,
         };
         Some(route)
+    }
+
+    /// As `steer`, but the course stays as it is.
+    pub fn propose<'a>(&self, navigator: &'a mut Navigator, query: Query) -> Option<&'a Route> {
+        navigator.request(self.id, query);
+        navigator.route(self.id)
+    }
+
+    pub fn adopt(&mut self, waypoints: &[Pixel]) {
+        waypoints.clone_into(&mut self.waypoints);
+    }
+
+    /// The part that is still ahead of a unit at `at`.
+    pub fn ahead_of(&self, at: Pixel) -> Option<Vec<Pixel>> {
+        let (leg, from) = self.nearest(at)?;
+        Some([&[from], &self.waypoints[leg + 1..]].concat())
+    }
+
+    /// The leg that passes nearest to `at`, and the point on it.
+    fn nearest(&self, at: Pixel) -> Option<(usize, Pixel)> {
+        let legs = self.waypoints.windows(2).enumerate();
+        let nearest = legs.map(|(leg, ends)| (leg, nearest_on_leg(ends[0], ends[1], at)));
+        nearest.rev().min_by_key(|(_, point)| point.distance(at))
     }
 
     pub fn clear(&mut self, navigator: &mut Navigator) {
@@ -69,9 +91,7 @@ impl Course {
     /// The game finds its own path to that point, so the shorter the lookahead, the more closely a
     /// unit keeps to the route.
     pub fn bearing(&self, at: Pixel, lookahead: i32) -> Option<Bearing> {
-        let legs = self.waypoints.windows(2).enumerate();
-        let nearest = legs.map(|(leg, ends)| (leg, nearest_on_leg(ends[0], ends[1], at)));
-        let (leg, mut from) = nearest.rev().min_by_key(|(_, point)| point.distance(at))?;
+        let (leg, mut from) = self.nearest(at)?;
         let (mut next, mut remaining) = (None, 0);
         for &to in &self.waypoints[leg + 1..] {
             let length = from.distance(to);
@@ -115,6 +135,18 @@ pub(super) fn along(waypoints: &[Pixel], step: i32) -> impl Iterator<Item = Pixe
     })
 }
 
+/// The last `length` pixels of a route.
+pub(super) fn tail(waypoints: &[Pixel], length: i32) -> Vec<Pixel> {
+    let mut left = length;
+    for (leg, ends) in waypoints.windows(2).enumerate().rev() {
+        if ends[0].distance(ends[1]) > left {
+            return [&[ends[1].toward(ends[0], left)], &waypoints[leg + 1..]].concat();
+        }
+        left -= ends[0].distance(ends[1]);
+    }
+    waypoints.to_vec()
+}
+
 fn nearest_on_leg(from: Pixel, to: Pixel, at: Pixel) -> Pixel {
     let dot =
         |a: Pixel, b: Pixel| i64::from(a.x) * i64::from(b.x) + i64::from(a.y) * i64::from(b.y);
@@ -128,6 +160,13 @@ fn nearest_on_leg(from: Pixel, to: Pixel, at: Pixel) -> Pixel {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn tail_begins_part_way_along_a_leg() {
+        let way = [Pixel::new(0, 0), Pixel::new(400, 0), Pixel::new(400, 400)];
+        assert_eq!(tail(&way, 500), [Pixel::new(300, 0), way[1], way[2]]);
+        assert_eq!(tail(&way, 900), way);
+    }
 
     #[test]
     fn unit_beside_the_route_heads_round_the_next_corner() {

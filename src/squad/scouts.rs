@@ -17,6 +17,8 @@ const FIRST_ZERGLING: i32 = 5500;
 const REPLACEMENT_FRAMES: i32 = 900;
 /// A place that has not been reached in this many frames is skipped.
 const PATIENCE: i32 = 900;
+/// A zergling that can get no nearer paces to and fro, this many frames each way.
+const PACING: i32 = 12;
 
 #[derive(Debug)]
 pub(super) struct Scouts {
@@ -139,11 +141,17 @@ impl Scouts {
         {
             return Action::Move(field.influence.flee(walker.position, Layer::Ground));
         }
-        Action::Move(
-            self.course
-                .bearing(walker.position, 160)
-                .map_or(to, |bearing| bearing.next),
-        )
+        match self.course.bearing(walker.position, 160) {
+            // A zergling that stood still would bite the nearest building, and raise the alarm.
+            Some(bearing)
+                if bearing.remaining < 64
+                    && !walker.kind.is_worker()
+                    && world.frame.0 / PACING % 2 == 0 =>
+            {
+                Action::Move(bearing.next.toward(to, -96))
+            }
+            bearing => Action::Move(bearing.map_or(to, |bearing| bearing.next)),
+        }
     }
 
     fn next_errand(&self, walker: &Unit, world: &World) -> Option<Pixel> {

@@ -32,6 +32,8 @@ struct Outlook<'a> {
 const INTEL_PERIOD: i32 = 16;
 /// Zerglings alone do not break more static defence than this.
 const FORTRESS: i32 = 450;
+/// With this many drones, a pack that a runby is waiting for comes before the opening and the economy.
+const DRONES_FOR_A_PACK: i32 = 9;
 
 impl Outlook<'_> {
     /// Whether the opening's one attack is still on.
@@ -92,11 +94,13 @@ impl Strategy {
         &self.plan
     }
 
+    /// `runby_pack` is the number of zerglings that a runby is waiting for.
     pub fn update(
         &mut self,
         world: &World,
         census: &Census,
         config: &Config,
+        runby_pack: i32,
         decisions: &mut Vec<Decision>,
     ) {
         decisions.extend(self.announcement.take());
@@ -118,6 +122,10 @@ impl Strategy {
         growth::spire_race(outlook, wishes);
         growth::supply(outlook, in_opening, wishes);
         defences::wish(outlook, wishes);
+        if runby_pack > 0 && census.started(UnitType::Zerg_Drone) >= DRONES_FOR_A_PACK {
+            // One of them is the scout.
+            wishes.push(Wish::Have(UnitType::Zerg_Zergling, runby_pack + 1));
+        }
         if in_opening {
             wishes.extend(self.steps);
         } else {

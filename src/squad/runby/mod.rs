@@ -1,11 +1,15 @@
 //! Zerglings that run past the defence to the workers.
 
-mod gauntlet;
+mod berth;
+mod call;
+mod doubts;
+mod forecast;
+mod hideout;
 mod hunt;
 mod lurk;
 mod prospect;
-mod quarry;
 mod run;
+mod spare;
 mod staging;
 mod survey;
 mod tally;
@@ -13,21 +17,17 @@ mod tally;
 use prospect::Prospect;
 use rsbwapi::UnitType;
 use run::Runby;
+use spare::{can_spare, is_in_a_fight, is_mopping_up, is_needed_at_home};
 use staging::Staging;
 use survey::Survey;
 
-use super::contact::is_rooted;
-use super::group::{self, Squad, Stance, units};
+use super::Field;
+use super::group::{self, Squad, units};
 use super::roster::Roster;
-use super::{Field, Scratch};
 use crate::grid::Frame;
-use crate::world::{Enemy, Role, RunbyReport, SquadView, Unit, UnitId, World, rules};
+use crate::world::{BaseIndex, Role, RunbyReport, SquadView, Unit, UnitId, World};
 
 const PLAN_PERIOD: i32 = 12;
-/// After a won fight, an army this many times stronger than all the enemy has wins more by staying together.
-const MOPPING_UP: i32 = 4;
-/// The enemy has lost a fight once its dead are worth this much.
-const LOST_FIGHT: i32 = 200;
 /// Zerglings this many pixels from a pack's centre are part of it.
 const TOGETHER: i32 = 224;
 
@@ -57,36 +57,6 @@ fn nearest_to_center<'a>(zerglings: &[&'a Unit], most: usize) -> Vec<&'a Unit> {
     pack
 }
 
-/// A squad that is only about to attack static defence can still run past it instead.
-fn is_in_a_fight(squad: &Squad, world: &World) -> bool {
-    let is_mobile = |enemy: &&Enemy| rules::is_soldier(enemy.unit.kind) && !is_rooted(&enemy.unit);
-    let has_soldiers_near = || {
-        (world.enemies.visible().filter(is_mobile))
-            .any(|enemy| enemy.unit.position.distance(squad.center) < 480)
-    };
-    squad.stance == Stance::Engaging
-        && (world.frame - squad.stance_since > 2 * PLAN_PERIOD || has_soldiers_near())
-}
-
-fn is_mopping_up(world: &World) -> bool {
-    let is_armed = |unit: &&Unit| {
-        let is_static_defence = unit.kind.is_building()
-            && rules::attack(unit.kind, rules::Layer::Ground, world.upgrades_of(unit)).is_some();
-        is_static_defence || rules::is_soldier(unit.kind)
-    };
-    let theirs = rules::total_value(
-        world
-            .enemies
-            .all()
-            .iter()
-            .map(|enemy| &enemy.unit)
-            .filter(is_armed),
-    );
-    rules::total_value(world.own.iter().filter(|unit| rules::is_soldier(unit.kind)))
-        > MOPPING_UP * theirs
-        && world.enemy_losses >= LOST_FIGHT
-}
-
 impl Runbys {
     pub fn emptied(&self) -> Self {
         Self {
@@ -111,6 +81,25 @@ impl Runbys {
         self.finished.iter().cloned().chain(under_way).collect()
     }
 
+    /// How many zerglings the strategy is asked for. None are, once runbys have cost more than they brought.
+    pub fn demand(&self, world: &World) -> i32 {
+        let balance: i32 = self
+            .finished
+            .iter()
+            .map(|report| report.value_destroyed - report.value_lost)
+            .sum();
+        let is_called_for = balance >= 0 && self.active.is_empty() && !is_mopping_up(world);
+        self.survey
+            .call
+            .size(world.frame)
+            .filter(|_| is_called_for)
+            .unwrap_or(0)
+    }
+
+    fn targets(&self) -> Vec<BaseIndex> {
+        self.active.iter().map(|runby| runby.target).collect()
+    }
+
     pub fn plan(&mut self, field: &mut Field, roster: &mut Roster) {
         if !field.config.runby.enabled || !field.world.frame.every(PLAN_PERIOD, 5) {
             return;
@@ -131,8 +120,7 @@ impl Runbys {
         } else {
             &all
         };
-        let is_taken = |base| self.active.iter().any(|runby| runby.target == base);
-        let prospect = self.survey.best(staging.id, pack, is_taken, field);
+        let prospect = self.survey.best(staging.id, pack, &self.targets(), field);
         if let Some(prospect) = prospect
             .as_ref()
             .filter(|it| it.objection.is_none() && together.len() >= min_size)
@@ -145,6 +133,11 @@ impl Runbys {
             self.next_staging = world.frame + field.config.runby.retry_frames;
         } else {
             staging.follow(prospect, field);
+            staging.take_in(
+                &mut roster.squads,
+                self.survey.call.size(world.frame),
+                field,
+            );
             self.staging = Some(staging);
         }
     }
@@ -166,20 +159,15 @@ impl Runbys {
         let all: Vec<&Unit> = zerglings(squad, world).collect();
         let pack = nearest_to_center(&all, config.max_size.max(config.min_size) as usize);
         let is_home = squad.center.distance(world.front_base().center) < 1200;
-        if pack.len() < config.min_size as usize
-            || (is_home && staging::is_needed_at_home(&pack, world))
-        {
+        if pack.len() < config.min_size as usize || (is_home && is_needed_at_home(&pack, world)) {
             return;
         }
-        let is_taken = |base| self.active.iter().any(|runby| runby.target == base);
-        let Some(prospect) = self.survey.best(squad.id, &pack, is_taken, field) else {
+        let Some(prospect) = self.survey.best(squad.id, &pack, &self.targets(), field) else {
             return;
         };
         if prospect.objection.is_none() {
             self.launch(&pack, &prospect, field, roster);
-        } else if world.frame >= self.next_staging
-            && staging::can_spare(squad, &pack, &prospect, world)
-        {
+        } else if world.frame >= self.next_staging && can_spare(squad, &pack, &prospect, field) {
             self.staging = Staging::new(roster.next_id(), &pack, prospect, field);
         }
         for squad in &mut roster.squads {
@@ -204,12 +192,12 @@ impl Runbys {
         }
     }
 
-    pub fn step(&mut self, field: &mut Field, scratch: &mut Scratch) {
+    pub fn step(&mut self, field: &mut Field) {
         if let Some(staging) = &mut self.staging {
             staging.step(field);
         }
         for runby in &mut self.active {
-            runby.step(field, scratch);
+            runby.step(field);
         }
         for runby in self.active.extract_if(.., |runby| runby.is_over()) {
             self.finished.push(runby.conclude(field, &mut self.survey));

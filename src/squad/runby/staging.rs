@@ -1,22 +1,23 @@
 //! A pack that waits out of sight near the enemy, so that it commits on fresh knowledge.
 
-use rsbwapi::{UnitType, UpgradeType};
+use rsbwapi::UnitType;
 
+use super::berth::next_with_berth;
+use super::hideout::hideout;
 use super::prospect::{Objection, Prospect};
-use crate::grid::{Frame, Pixel, Walk};
+use super::spare::is_needed_at_home;
+use crate::grid::{Frame, Pixel};
 use crate::path::{Goal, Query};
 use crate::squad::Field;
-use crate::squad::group::{self, Objective, Squad, Stance, units};
-use crate::squad::route::{Course, distance_to};
+use crate::squad::group::{self, Squad, Stance, units};
+use crate::squad::route::Course;
 use crate::threat::Sources;
-use crate::world::{Action, Layer, Role, SquadId, SquadView, Unit, UnitId, World, rules};
+use crate::world::{Action, Layer, Role, SquadId, SquadView, Unit, UnitId};
 
-/// A hideout is at least this many pixels from the enemy's buildings and from its army's road.
-const OUT_OF_SIGHT: i32 = 416;
 /// The pack comes no nearer than this many pixels to ground that is still to be looked at.
 const STAND_OFF: i32 = 448;
-/// Enemies this many pixels from our front base are at its door.
-const DOORSTEP: i32 = 1000;
+/// Zerglings this many pixels from the pack join it unasked.
+const RECRUITING: i32 = 640;
 
 #[derive(Debug)]
 pub(super) struct Staging {
@@ -30,78 +31,6 @@ pub(super) struct Staging {
     lead: Option<Prospect>,
     /// The zergling that goes ahead to look.
     spotter: Option<UnitId>,
-}
-
-/// Slow zerglings get caught, and an army on the march or a base under attack needs them more.
-pub(super) fn can_spare(squad: &Squad, pack: &[&Unit], prospect: &Prospect, world: &World) -> bool {
-    let upgrades = &world.holdings.upgrades;
-    let army = rules::total_value(world.own.iter().filter(|unit| rules::is_soldier(unit.kind)));
-    let share = 100 * rules::total_value(pack.iter().copied()) / army.max(1);
-    let is_waiting =
-        squad.stance == Stance::Yielding || matches!(squad.objective, Objective::Guard(_));
-    let is_idle = if prospect.is_promising() {
-        is_waiting || share < 50
-    } else {
-        share < 20
-    };
-    upgrades.has(UpgradeType::Metabolic_Boost) && is_idle && !is_needed_at_home(pack, world)
-}
-
-/// Counts the enemies at our door, and those that could get there before the pack is back.
-pub(super) fn is_needed_at_home(pack: &[&Unit], world: &World) -> bool {
-    let front = world.front_base().center;
-    let dangers = world.enemies.all().iter().filter(|enemy| {
-        let unit = &enemy.unit;
-        let is_at_door =
-            world.frame - enemy.last_seen < 240 && unit.position.distance(front) < DOORSTEP;
-        rules::is_soldier(unit.kind) && (is_at_door || unit.kind == UnitType::Zerg_Zergling)
-    });
-    let defenders = world
-        .own
-        .iter()
-        .filter(|unit| rules::is_soldier(unit.kind) || unit.kind == UnitType::Zerg_Sunken_Colony);
-    rules::total_value(dangers.map(|enemy| &enemy.unit))
-        > rules::total_value(defenders) - rules::total_value(pack.iter().copied())
-}
-
-/// The open ground nearest to the target that neither the enemy's buildings nor its marching army see.
-fn hideout(from: Pixel, target: Pixel, field: &Field) -> Option<Pixel> {
-    let world = field.world;
-    let (theirs, ours) = (world.bases.enemy_main()?.center, world.front_base().center);
-    let chokepoints = world
-        .chokepoints_between(theirs, ours)
-        .into_iter()
-        .map(|(at, _)| at);
-    let road: Vec<Pixel> = [theirs]
-        .into_iter()
-        .chain(chokepoints)
-        .chain([ours])
-        .collect();
-    let tops = world
-        .terrain
-        .areas()
-        .iter()
-        .map(|area| Walk::from(area.top()).center());
-    let gates = world
-        .terrain
-        .chokepoints()
-        .iter()
-        .map(|choke| Walk::from(choke.center()).center());
-    let hidden = tops.chain(gates).filter(|&at| {
-        let is_watched = world
-            .enemies
-            .located()
-            .any(|enemy| enemy.unit.position.distance(at) < OUT_OF_SIGHT);
-        !is_watched && distance_to(&road, at) >= OUT_OF_SIGHT
-    });
-    let scored = hidden.filter_map(|at| {
-        let to_main = world.ground_distance(at, theirs)?;
-        // Ground that is reached only through the enemy's main or natural is no place to wait.
-        let is_inside = world.ground_distance(from, at)? + 400
-            > world.ground_distance(from, theirs)? + to_main / 2;
-        (!is_inside).then_some((world.ground_distance(at, target)?, at))
-    });
-    scored.min().map(|(_, at)| at)
 }
 
 impl Staging {
@@ -153,6 +82,37 @@ impl Staging {
         self.lead = Some(prospect).filter(Prospect::is_promising);
     }
 
+    /// Zerglings that have nothing else to do join it: those near by, and from anywhere while it is too small.
+    pub fn take_in(&mut self, army: &mut [Squad], demand: Option<i32>, field: &Field) {
+        let world = field.world;
+        let Some(center) = group::center(units(&self.members, world)) else {
+            return;
+        };
+        if demand.is_some_and(|size| size as usize > self.members.len()) {
+            self.last_promise = world.frame;
+        }
+        for squad in army
+            .iter_mut()
+            .filter(|squad| squad.role == Role::Army && squad.stance != Stance::Engaging)
+        {
+            let is_near = squad.center.distance(center) < RECRUITING;
+            let most = if is_near {
+                field.config.runby.max_size
+            } else {
+                demand.unwrap_or(0)
+            };
+            let recruits: Vec<&Unit> = (squad
+                .units(world)
+                .filter(|unit| unit.kind == UnitType::Zerg_Zergling))
+            .take((most as usize).saturating_sub(self.members.len()))
+            .collect();
+            if !recruits.is_empty() && (is_near || !is_needed_at_home(&recruits, world)) {
+                self.members.extend(recruits.iter().map(|unit| unit.id));
+                squad.members.retain(|id| !self.members.contains(id));
+            }
+        }
+    }
+
     pub fn view(&self) -> SquadView<'_> {
         SquadView {
             id: self.id,
@@ -168,6 +128,9 @@ impl Staging {
         let pack: Vec<&Unit> = units(&self.members, world).collect();
         let is_near =
             |at: Pixel, reach: i32| pack.iter().any(|unit| unit.position.distance(at) < reach);
+        // From there, a blow at the workers comes sooner than the pack could be home.
+        let is_nearly_there = (self.lead.as_ref())
+            .is_some_and(|lead| lead.pays(field) && !is_near(world.front_base().center, 1500));
         if pack.len() < field.config.runby.min_size as usize {
             Some("too few are left")
         } else if world.frame - self.since > field.config.runby.wait_frames {
@@ -180,7 +143,7 @@ impl Staging {
                 && is_near(squad.center, 900)
         }) {
             Some("the army is fighting nearby")
-        } else if is_near(world.front_base().center, 1500) && is_needed_at_home(&pack, world) {
+        } else if !is_nearly_there && is_needed_at_home(&pack, world) {
             Some("they are needed at home")
         } else {
             None
@@ -193,14 +156,14 @@ impl Staging {
         let Some(center) = group::center(units(&self.members, world)) else {
             return;
         };
-        let to = self
+        let into_hiding = Query {
+            goal: Goal::Approach,
+            ..Query::new(UnitType::Zerg_Zergling, center, self.hideout)
+        };
+        let query = self
             .lead
             .as_ref()
-            .map_or(self.hideout, |lead| lead.mineral_line);
-        let query = Query {
-            goal: Goal::Approach,
-            ..Query::new(UnitType::Zerg_Zergling, center, to)
-        };
+            .map_or(into_hiding, |lead| lead.query(center));
         self.course.steer(field.navigator, query);
         if !world.frame.every(2, 0) {
             return;
@@ -212,14 +175,12 @@ impl Staging {
                     .is_some_and(|at| at.distance(center) < STAND_OFF)
         });
         for unit in units(&self.members, world) {
-            let onward = self
-                .course
-                .bearing(unit.position, 192)
-                .map(|bearing| bearing.next);
+            let onward = next_with_berth(&self.course, unit.position, field);
             let is_ahead = unit.position.distance(center) > 128;
             let next = match self.spotter {
                 Some(spotter) if spotter == unit.id && must_wait => onward,
                 _ if must_wait || (is_ahead && self.is_leading(unit, center)) => Some(center),
+                _ if unit.position.distance(center) > RECRUITING => Some(center),
                 _ => onward,
             };
             let action = if field

@@ -1,8 +1,10 @@
 //! Keeps a route open to each enemy mineral line, and remembers where runbys have failed.
 
-use rsbwapi::UnitType;
+use rsbwapi::{UnitType, UpgradeType};
 
-use super::prospect::{Objection, Prospect};
+use super::call::Call;
+use super::forecast::Pack;
+use super::prospect::{ABREAST, Objection, Prospect, Ways};
 use crate::grid::{Frame, Pixel};
 use crate::path::{Navigator, Query, RouteId};
 use crate::squad::Field;
@@ -21,6 +23,10 @@ const PIXELS_PER_MINERAL: i32 = 8;
 const REST_FRAMES: i32 = 60;
 /// How often a refusal is recorded, in frames.
 const REFUSAL_PERIOD: i32 = 480;
+/// How many more zerglings a pack may ask for. More than that would be a new army, and cost the economy too much.
+const TOP_UPS: [i32; 2] = [4, 8];
+/// While they are made, the enemy adds soldiers worth one mineral for each this many frames of the game.
+const GROWTH_FRAMES: i32 = 50;
 
 /// A runby that did not pay.
 #[derive(Clone, Copy, Debug)]
@@ -37,10 +43,31 @@ pub(super) struct Survey {
     setbacks: Vec<Setback>,
     next_refusal: Frame,
     resting_until: Frame,
+    pub call: Call,
 }
 
-fn route_ids(base: BaseIndex) -> [RouteId; 2] {
-    [0, 1].map(|which| RouteId(FIRST_ROUTE + 2 * base as u32 + which))
+/// The wide way, the shortest, and the one in single file.
+fn route_ids(base: BaseIndex) -> [RouteId; 3] {
+    [0, 1, 2].map(|which| RouteId(FIRST_ROUTE + 3 * base as u32 + which))
+}
+
+/// `None` until they are planned.
+fn ways(base: BaseIndex, navigator: &Navigator) -> Option<Ways<'_>> {
+    let [wide, shortest, narrow] = route_ids(base).map(|id| navigator.route(id));
+    let (wide, shortest) = (wide?, shortest?);
+    let (best, gap) = if wide.reaches_destination() {
+        (wide, None)
+    } else {
+        (
+            narrow?,
+            Some(wide.waypoints.last().copied().unwrap_or(wide.query.from)),
+        )
+    };
+    Some(Ways {
+        best,
+        shortest,
+        gap,
+    })
 }
 
 /// Bases that are seen to be held, and a main that is only inferred.
@@ -69,14 +96,13 @@ impl Survey {
         &mut self,
         squad: SquadId,
         pack: &[&Unit],
-        is_taken: impl Fn(BaseIndex) -> bool,
+        taken: &[BaseIndex],
         field: &mut Field,
     ) -> Option<Prospect> {
-        if field.world.frame < self.resting_until {
-            return None;
-        }
-        self.retarget(group::center(pack.iter().copied())?, is_taken, field);
-        let best = self.ranked(pack, field).into_iter().next()?;
+        let from = group::center(pack.iter().copied())?;
+        let pack = Pack::of(pack.iter().copied(), field.world);
+        self.wake(from, taken, field)?;
+        let best = self.ranked(pack, from, 0, field).into_iter().next()?;
         if let Some(objection) = best
             .objection
             .filter(|_| field.world.frame >= self.next_refusal)
@@ -85,10 +111,42 @@ impl Survey {
             field.decide(squad, "no runby", format!("{objection}: {best}"));
         }
         if !best.is_promising() {
+            self.look_for_larger(pack, from, field);
             self.resting_until = field.world.frame + REST_FRAMES;
             self.stop(field.navigator);
         }
         Some(best)
+    }
+
+    /// Asks for a few more zerglings, if with those some target would pay.
+    fn look_for_larger(&mut self, pack: Pack, from: Pixel, field: &mut Field) {
+        let (world, most) = (field.world, field.config.runby.max_size);
+        // Slow ones would get there too late.
+        if !self.call.is_possible(world.frame)
+            || !world.holdings.upgrades.has(UpgradeType::Metabolic_Boost)
+        {
+            return;
+        }
+        let growth = world.frame.0 / GROWTH_FRAMES;
+        let sizes = TOP_UPS.into_iter().map(|more| (pack.size + more).min(most));
+        let found = (sizes.filter(|&size| size > pack.size))
+            .filter_map(|size| {
+                self.ranked(Pack::fresh(size, world), from, growth, field)
+                    .into_iter()
+                    .next()
+            })
+            .find(Prospect::is_promising);
+        if let Some(prospect) = found {
+            self.call.renew(&prospect, field);
+        }
+    }
+
+    /// Asks for the routes. `None` while the survey rests, and until they are all planned.
+    fn wake(&mut self, from: Pixel, taken: &[BaseIndex], field: &mut Field) -> Option<()> {
+        (field.world.frame >= self.resting_until).then(|| self.retarget(from, taken, field))?;
+        self.targets
+            .iter()
+            .try_for_each(|&base| ways(base, field.navigator).map(drop))
     }
 
     /// A target for each half of the pack, if two strikes at once gain more than `whole` would.
@@ -99,7 +157,10 @@ impl Survey {
         field: &Field,
     ) -> Option<[Prospect; 2]> {
         let [mut first, mut second] = halves.map(|half| {
-            let ranked = self.ranked(half, field).into_iter();
+            let from = group::center(half.iter().copied()).unwrap_or_default();
+            let ranked = self
+                .ranked(Pack::of(half.iter().copied(), field.world), from, 0, field)
+                .into_iter();
             ranked.filter(|prospect| prospect.objection.is_none())
         });
         let first = first.next()?;
@@ -108,13 +169,13 @@ impl Survey {
     }
 
     /// The best first.
-    fn ranked(&self, pack: &[&Unit], field: &Field) -> Vec<Prospect> {
-        let from = group::center(pack.iter().copied()).unwrap_or_default();
+    fn ranked(&self, pack: Pack, from: Pixel, growth: i32, field: &Field) -> Vec<Prospect> {
         let prospects = self.targets.iter().filter_map(|&target| {
-            let [route, direct] = route_ids(target).map(|id| field.navigator.route(id));
-            let route = route.filter(|route| route.query.from.distance(from) < STALE_START)?;
+            let ways = ways(target, field.navigator)?;
+            let route =
+                Some(ways.best).filter(|route| route.query.from.distance(from) < STALE_START)?;
             let base = &field.world.bases.all()[target];
-            let mut prospect = Prospect::weigh(base, pack, route, direct?, field);
+            let mut prospect = Prospect::weigh(base, pack, ways, growth, field);
             let remembered = self.objection(target, &route.waypoints, field);
             prospect.objection = prospect.objection.into_iter().chain(remembered).min();
             // Without it, a pack between two targets would go to and fro.
@@ -136,13 +197,13 @@ impl Survey {
             .collect()
     }
 
-    fn retarget(&mut self, from: Pixel, is_taken: impl Fn(BaseIndex) -> bool, field: &mut Field) {
+    fn retarget(&mut self, from: Pixel, taken: &[BaseIndex], field: &mut Field) {
         let world = field.world;
         let mut bases: Vec<&Base> = world
             .bases
             .all()
             .iter()
-            .filter(|base| is_likely_mined(base, world) && !is_taken(base.index))
+            .filter(|base| is_likely_mined(base, world) && !taken.contains(&base.index))
             .collect();
         bases.sort_by_key(|base| base.center.distance(from));
         bases.truncate(MAX_TARGETS);
@@ -151,8 +212,23 @@ impl Survey {
         self.stop(field.navigator);
         for base in bases {
             let query = Query::new(UnitType::Zerg_Zergling, from, base.mineral_line);
-            let [route, direct] = route_ids(base.index);
-            field.navigator.request(route, query);
+            let [wide, direct, narrow] = route_ids(base.index);
+            field.navigator.request(
+                wide,
+                Query {
+                    mover: ABREAST,
+                    ..query
+                },
+            );
+            if field
+                .navigator
+                .route(wide)
+                .is_some_and(|route| !route.reaches_destination())
+            {
+                field.navigator.request(narrow, query);
+            } else {
+                field.navigator.forget(narrow);
+            }
             field.navigator.request(direct, shortest(query));
             self.targets.push(base.index);
         }

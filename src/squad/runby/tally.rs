@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use super::forecast::has_arrived;
 use super::prospect::Prospect;
 use crate::grid::Pixel;
 use crate::squad::route::distance_to;
 use crate::world::{Base, RunbyReport, Side, SquadId, Unit, UnitId, World, rules};
 
-/// A zergling this many pixels from one of the target's patches has arrived.
-const ARRIVAL: i32 = 6 * 32;
 /// A pack is about twice this many pixels wide.
 const ON_ROUTE: i32 = 48;
 
@@ -33,7 +32,7 @@ impl Tally {
             target: prospect.mineral_line,
             launched: prospect.size,
             defended: prospect.defended,
-            damage_predicted: prospect.damage,
+            damage_predicted: prospect.forecast.damage,
             ..RunbyReport::default()
         };
         let units = members.iter().filter_map(|&id| world.own_unit(id));
@@ -58,10 +57,6 @@ impl Tally {
         }
     }
 
-    pub fn is_inbound(&self, id: UnitId) -> bool {
-        self.inbound.contains_key(&id)
-    }
-
     pub fn percent_on_route(&self) -> i32 {
         100 - 100 * (self.running - self.on_route) / self.running.max(1)
     }
@@ -79,13 +74,6 @@ impl Tally {
                 report.value_destroyed += rules::value(dead.kind);
             }
         }
-        let is_at_minerals = |at: Pixel| {
-            let mut patches = target
-                .minerals
-                .iter()
-                .filter_map(|&id| world.neutrals.get(id));
-            patches.any(|patch| patch.position.distance(at) <= ARRIVAL)
-        };
         self.inbound.retain(|&id, health| {
             let unit = world.own_unit(id);
             let now = unit.map_or(0, |unit| unit.hit_points);
@@ -93,9 +81,9 @@ impl Tally {
                 report.damage_taken += (*health - now).max(0);
             }
             *health = now;
-            let has_arrived = unit.is_some_and(|unit| is_at_minerals(unit.position));
-            report.arrived += i32::from(has_arrived);
-            unit.is_some() && !has_arrived
+            let is_there = unit.is_some_and(|unit| has_arrived(unit.position, target, world));
+            report.arrived += i32::from(is_there);
+            unit.is_some() && !is_there
         });
         let victim = |unit: &Unit| {
             let enemy = world.enemies.get(unit.order_target?)?;

@@ -1,11 +1,12 @@
 //! One runby, from its launch to its end.
 
+mod replan;
 mod way_in;
 mod way_out;
 
 use rsbwapi::UnitType;
 
-use super::gauntlet::Gauntlet;
+use super::forecast::Pack;
 use super::hunt::{Hunt, Verdict};
 use super::lurk::Lurk;
 use super::prospect::Prospect;
@@ -13,10 +14,13 @@ use super::survey::{Setback, Survey};
 use super::tally::Tally;
 use crate::grid::{Frame, Pixel};
 use crate::path::Query;
+use crate::squad::Field;
 use crate::squad::group::{self, units};
-use crate::squad::route::Course;
-use crate::squad::{Field, Scratch};
+use crate::squad::route::{Course, shortest};
 use crate::world::{Action, BaseIndex, Role, RunbyReport, SquadId, SquadView, Unit, UnitId, World};
+
+/// In pixels from the workers.
+const LAST_DASH: i32 = 448;
 
 #[derive(Debug)]
 enum Phase {
@@ -45,6 +49,13 @@ pub(super) struct Runby {
     last_logged_plan: Frame,
     /// How often it has stayed inside rather than leave.
     stays: i32,
+    /// What static defence takes on the way out, in hit points.
+    toll: i32,
+    /// Where the way in has to be taken in single file.
+    gap: Option<Pixel>,
+    way_in: Query,
+    /// It has met the first fire, and nobody waits any more.
+    is_rushing: bool,
 }
 
 impl Runby {
@@ -54,7 +65,12 @@ impl Runby {
         prospect: &Prospect,
         field: &mut Field,
     ) -> Self {
-        field.decide(id, "launch runby", prospect.to_string());
+        let (fire, shortest) = prospect.fire;
+        field.decide(
+            id,
+            "launch runby",
+            format!("{prospect}; its route has {fire} fire, and the shortest {shortest}"),
+        );
         Self {
             id,
             target: prospect.target,
@@ -68,6 +84,10 @@ impl Runby {
             quarry: prospect.mineral_line,
             last_logged_plan: Frame::LONG_AGO,
             stays: 0,
+            toll: prospect.forecast.toll,
+            gap: prospect.gap,
+            is_rushing: false,
+            way_in: prospect.query(prospect.mineral_line),
         }
     }
 
@@ -91,7 +111,7 @@ impl Runby {
         }
     }
 
-    pub fn step(&mut self, field: &mut Field, scratch: &mut Scratch) {
+    pub fn step(&mut self, field: &mut Field) {
         let world = field.world;
         let is_going_in = matches!(self.phase, Phase::Running | Phase::Hunting(_));
         self.tally.watch(
@@ -106,60 +126,63 @@ impl Runby {
             return;
         };
         match self.phase {
-            Phase::Running => self.run(center, field, scratch),
-            Phase::Hunting(_) => self.hunt(field, scratch),
+            Phase::Running => self.run(center, field),
+            Phase::Hunting(_) => self.hunt(center, field),
             Phase::Leaving { since } => self.leave(center, since, field),
             Phase::Lurking(_) => self.lurk(center, field),
             Phase::Over => {}
         }
     }
 
-    /// On the present course, but for its last `short_by` pixels.
-    fn damage_ahead(&self, short_by: i32, field: &Field) -> i32 {
-        let gauntlet = Gauntlet {
-            way: self.course.waypoints(),
-            short_by,
-            size: self.members.len() as i32,
-            ambush: None,
-        };
-        gauntlet.damage(field.world) * field.config.runby.damage_percent / 100
+    fn pack(&self, world: &World) -> Pack {
+        Pack::of(units(&self.members, world), world)
     }
 
-    fn health(&self, world: &World) -> i32 {
-        units(&self.members, world)
-            .map(|unit| unit.hit_points)
-            .sum()
-    }
-
-    fn hunt(&mut self, field: &mut Field, scratch: &mut Scratch) {
+    fn hunt(&mut self, center: Pixel, field: &mut Field) {
         let world = field.world;
         let Phase::Hunting(hunt) = &mut self.phase else {
             return;
         };
-        // Those that are still outside would otherwise turn to fight whatever chased them in.
-        let (runners, hunters): (Vec<&Unit>, Vec<&Unit>) = units(&self.members, world)
-            .partition(|unit| hunt.is_young(world.frame) && self.tally.is_inbound(unit.id));
-        let line = self.tally.report.target;
+        let (base, pack) = (
+            &world.bases.all()[self.target],
+            units(&self.members, world).collect::<Vec<_>>(),
+        );
         if world.frame.every(12, 0) {
-            self.quarry = field.influence.densest_workers(line).unwrap_or(line);
+            let around = if center.distance(base.mineral_line) < 320 {
+                center
+            } else {
+                base.mineral_line
+            };
+            // From the depot's side, no mineral patch is in the way.
+            let thickest = field.influence.densest_workers(around);
+            self.quarry = thickest.map_or(base.mineral_line, |at| at.toward(base.mineral_line, 32));
         }
         // The route starts at the last of them, so that it serves them all.
-        let rear = units(&self.members, world)
+        let rear = pack
+            .iter()
             .map(|unit| unit.position)
             .max_by_key(|at| at.distance(self.quarry));
+        let mover = if self.gap.is_some() {
+            UnitType::Zerg_Zergling
+        } else {
+            UnitType::Zerg_Hydralisk
+        };
+        let query = Query::new(mover, rear.unwrap_or(center), self.quarry);
+        // This near, going round the fire would take it behind the minerals, and give the defence time.
         self.course.steer(
             field.navigator,
-            Query::new(UnitType::Zerg_Zergling, rear.unwrap_or(line), self.quarry),
+            if center.distance(self.quarry) < LAST_DASH {
+                shortest(query)
+            } else {
+                query
+            },
         );
-        let verdict = hunt.step(
-            &hunters,
+        match hunt.step(
+            &pack,
             &self.course,
             self.tally.report.value_destroyed,
             field,
-            scratch,
-        );
-        self.follow_course(runners, line, field);
-        match verdict {
+        ) {
             Verdict::Stay => {}
             Verdict::Cleared => self.phase = Phase::Over,
             Verdict::Leave(reason) => self.turn_back(reason, field),
@@ -186,7 +209,7 @@ impl Runby {
     pub fn conclude(self, field: &mut Field, survey: &mut Survey) -> RunbyReport {
         self.course.abandon(field.navigator);
         let report = self.tally.report;
-        if report.value_destroyed <= report.value_lost {
+        if report.value_destroyed < report.value_lost || self.block.is_some() {
             survey.note(Setback {
                 target: self.target,
                 when: field.world.frame,

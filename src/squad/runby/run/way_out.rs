@@ -7,6 +7,7 @@ use crate::grid::{Frame, Pixel};
 use crate::path::Query;
 use crate::squad::Field;
 use crate::squad::group::units;
+use crate::squad::runby::forecast::damage_along;
 use crate::squad::runby::hunt::Hunt;
 use crate::squad::runby::lurk::Lurk;
 
@@ -49,7 +50,11 @@ impl Runby {
     /// A pack that is inside stays there if getting out would cost too much of it.
     fn weigh_exit(&mut self, center: Pixel, is_open: bool, field: &mut Field) {
         let world = field.world;
-        let (damage, health) = (self.damage_ahead(0, field), self.health(world));
+        let pack = self.pack(world);
+        let (damage, health) = (
+            damage_along(pack, self.course.waypoints(), world, &field.config.runby),
+            pack.health,
+        );
         let base = &world.bases.all()[self.target];
         let is_inside = world.area_at(center) == world.area_at(base.center);
         if !is_inside || (is_open && damage * 100 < health * DEAR_EXIT) {
@@ -70,7 +75,7 @@ impl Runby {
             self.phase = Phase::Lurking(lurk);
         } else {
             field.decide(self.id, "fight to the end", reason);
-            self.phase = Phase::Hunting(Hunt::new(world.frame, true));
+            self.phase = Phase::Hunting(Hunt::new(world.frame, None));
         }
     }
 
@@ -83,7 +88,7 @@ impl Runby {
         let spot = lurk.spot;
         if let Some(reason) = lurk.reason_to_hunt(base, field.world) {
             field.decide(self.id, "hunt workers", reason.to_owned());
-            self.phase = Phase::Hunting(Hunt::new(field.world.frame, false));
+            self.phase = Phase::Hunting(Hunt::new(field.world.frame, Some(self.toll)));
         }
         self.course.steer(
             field.navigator,

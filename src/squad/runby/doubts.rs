@@ -1,0 +1,79 @@
+//! What is not known about a way in.
+
+use crate::grid::Pixel;
+use crate::influence::Heat;
+use crate::path::Route;
+use crate::squad::Field;
+use crate::squad::contact::is_rooted;
+use crate::squad::route::along;
+use crate::threat::Sources;
+use crate::world::{Base, Layer};
+
+/// Ground this many pixels from an enemy base is where its defenders stand.
+const ENEMY_GROUND: i32 = 576;
+/// A look at the way is worth having only this many pixels from its end, where it warns no workers.
+pub(super) const LOOK_SHORT: i32 = 384;
+
+pub(super) struct Doubts {
+    /// The first place on enemy ground that has not been seen lately, if it can be reached without fire.
+    pub blind_spot: Option<Pixel>,
+    /// The same, reachable or not, on the ground of the enemy's main or natural, where its army waits.
+    pub ambush: Option<Pixel>,
+    /// The most that we have lost at any place on it that has not been seen lately.
+    pub deaths: i32,
+    /// How many pixels along it any fire begins, and static fire.
+    pub fire: Option<i32>,
+    pub static_fire: Option<i32>,
+}
+
+fn is_under_static_fire(at: Pixel, field: &Field) -> bool {
+    let attackers = field
+        .threats
+        .attackers(Layer::Ground, Sources::Both, at.walk());
+    attackers
+        .filter_map(|attacker| field.world.enemies.get(attacker.unit?))
+        .any(|enemy| is_rooted(&enemy.unit))
+}
+
+impl Doubts {
+    pub fn of(route: &Route, field: &Field) -> Self {
+        let world = field.world;
+        let main = world.bases.enemy_main();
+        let natural = main.and_then(|main| world.bases.natural_of(main, &world.terrain));
+        let held = world.bases.all().iter().filter(|base| base.is_enemys());
+        let mut doubts = Self {
+            blind_spot: None,
+            ambush: None,
+            deaths: 0,
+            fire: None,
+            static_fire: None,
+        };
+        let mut is_open = true;
+        for (at, walked) in along(&route.waypoints, 64).zip((0..).step_by(64)) {
+            is_open &= field
+                .threats
+                .damage(Layer::Ground, Sources::Both, at.walk())
+                == 0;
+            doubts.fire = doubts.fire.or((!is_open).then_some(walked));
+            if !is_open && doubts.static_fire.is_none() && is_under_static_fire(at, field) {
+                doubts.static_fire = Some(walked);
+            }
+            if world.frame - world.last_seen(at.tile()) <= field.config.runby.fresh_frames {
+                continue;
+            }
+            let is_near = |base: &Base| base.center.distance(at) < ENEMY_GROUND;
+            let is_at_home = main.into_iter().chain(natural).any(is_near);
+            let is_on_the_way = walked + LOOK_SHORT < route.length;
+            let is_worth_a_look =
+                is_open && is_on_the_way && (is_at_home || held.clone().any(is_near));
+            doubts.blind_spot = doubts.blind_spot.or(is_worth_a_look.then_some(at));
+            doubts.ambush = doubts
+                .ambush
+                .or((is_at_home && is_on_the_way).then_some(at));
+            doubts.deaths = doubts
+                .deaths
+                .max(field.influence.get(Heat::Deaths, at.tile()));
+        }
+        doubts
+    }
+}

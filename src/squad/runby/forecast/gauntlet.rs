@@ -1,0 +1,153 @@
+//! Predicts the damage on a way, by running the pack past defenders that turn to meet it.
+
+use super::Pack;
+use super::defenders::{Defender, EARSHOT};
+use crate::config::RunbyConfig;
+use crate::grid::Pixel;
+use crate::squad::contact::is_in_walking_reach;
+use crate::squad::route::{along, distance_to};
+use crate::world::{Layer, World};
+
+const STEP_FRAMES: i32 = 4;
+/// A defender goes for a pack that comes within this many pixels.
+const ALARM: i32 = 288;
+/// The pixels of column that each zergling adds.
+const FILE: i32 = 12;
+/// The pixels between two points of the simulated way.
+const GRAIN: i32 = 16;
+const LONGEST_RUN: i32 = 1200;
+/// A chokepoint or a body holds a pack up within this many pixels. A way of that many is as good as open ground.
+const NARROWS: i32 = 80;
+const OPEN_GROUND: i32 = 160;
+/// In percent of its top speed.
+const BLOCKED_PACE: i32 = 12;
+/// How long a defender stands still to fire, in frames.
+const SHOT_FRAMES: i32 = 8;
+
+/// In hit points.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Passage {
+    pub damage: i32,
+    /// The part that static defence does.
+    pub toll: i32,
+}
+
+struct Guard<'a> {
+    defender: &'a mut Defender,
+    /// Pixels a step.
+    stride: i32,
+    /// The frames at which it can next fire, and next move.
+    loaded_at: i32,
+    free_at: i32,
+}
+
+/// Follows `way` for as long as it `counts`, and leaves the defenders where the chase has taken them.
+pub(super) fn run(
+    pack: Pack,
+    way: &[Pixel],
+    counts: impl Fn(Pixel) -> bool,
+    defenders: &mut [Defender],
+    world: &World,
+    config: &RunbyConfig,
+) -> Passage {
+    let near = defenders.iter_mut().filter(|defender| {
+        defender.unwatched.is_none() && distance_to(way, defender.unit.position) < EARSHOT
+    });
+    let mut guards: Vec<Guard> = near
+        .map(|defender| Guard {
+            stride: defender.speed * STEP_FRAMES / 256,
+            defender,
+            loaded_at: 0,
+            free_at: 0,
+        })
+        .collect();
+    if guards.is_empty() {
+        return Passage::default();
+    }
+
+    let track: Vec<Pixel> = along(way, GRAIN).take_while(|&at| counts(at)).collect();
+    let (Some(&start), Some(&end)) = (track.first(), track.last()) else {
+        return Passage::default();
+    };
+    let chokepoints = world.chokepoints_between(start, end);
+    let column = (pack.size * FILE / GRAIN) as usize;
+    let in_hit_points = |shots: i32| (shots * config.damage_percent / 100 / 256).min(pack.health);
+    let (mut all, mut from_static, mut walked) = (0, 0, 0);
+    for now in (0..LONGEST_RUN).step_by(STEP_FRAMES as usize) {
+        let head = (walked / GRAIN) as usize;
+        if head >= track.len() + column || in_hit_points(all) == pack.health {
+            break;
+        }
+        let zerglings = &track[head.saturating_sub(column)..track.len().min(head + 1)];
+        for guard in &mut guards {
+            let shot = guard.step(zerglings, now, world);
+            all += shot;
+            from_static += if guard.defender.is_static() { shot } else { 0 };
+        }
+        let pace = pace(zerglings[zerglings.len() / 2], &chokepoints, &guards);
+        walked += pack.speed * STEP_FRAMES * pace / 100 / 256;
+    }
+    Passage {
+        damage: in_hit_points(all),
+        toll: in_hit_points(from_static),
+    }
+}
+
+/// The percent of its top speed that a pack keeps at a place: narrows and bodies both hold it up.
+fn pace(at: Pixel, chokepoints: &[(Pixel, i32)], guards: &[Guard]) -> i32 {
+    let narrows = chokepoints
+        .iter()
+        .filter(|(gate, _)| gate.distance(at) < NARROWS);
+    let room = narrows.map(|&(_, width)| width).fold(OPEN_GROUND, i32::min);
+    let in_the_way = guards
+        .iter()
+        .map(|guard| &*guard.defender)
+        .filter(|defender| {
+            !defender.is_static()
+                && defender.unit.layer() == Layer::Ground
+                && defender.unit.position.distance(at) < NARROWS
+        });
+    let taken: i32 = in_the_way
+        .map(|defender| defender.unit.kind.width() * defender.likelihood / 100)
+        .sum();
+    if taken >= room {
+        BLOCKED_PACE
+    } else {
+        40 + 45 * (room - taken) / OPEN_GROUND
+    }
+}
+
+impl Guard<'_> {
+    /// What it does in this step, in 256ths of a hit point. `pack` runs from the tail to the head.
+    fn step(&mut self, pack: &[Pixel], now: i32, world: &World) -> i32 {
+        let defender = &mut *self.defender;
+        let (Some(&head), at) = (pack.last(), defender.unit.position) else {
+            return 0;
+        };
+        if !defender.is_alarmed {
+            if head.distance(at) > ALARM.max(defender.range) {
+                return 0;
+            }
+            defender.is_alarmed = true;
+            if defender.unit.layer() == Layer::Ground && !is_in_walking_reach(at, head, world) {
+                self.stride = 0;
+            }
+        }
+        let ends = [pack[0], pack[pack.len() / 2], head];
+        let nearest = ends
+            .into_iter()
+            .min_by_key(|end| end.distance(at))
+            .unwrap_or(head);
+        let is_in_range = nearest.distance(at) <= defender.range;
+        if is_in_range && now >= self.loaded_at {
+            (self.loaded_at, self.free_at) = (now + defender.cooldown, now + SHOT_FRAMES);
+            // Half the swings at a running zergling come too late.
+            return defender.volley * defender.likelihood
+                / if defender.is_melee { 200 } else { 100 };
+        }
+        if !is_in_range && now >= self.free_at {
+            defender.unit.position = at.toward(nearest, self.stride);
+        }
+        0
+    }
+}

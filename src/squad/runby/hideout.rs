@@ -1,0 +1,48 @@
+//! Where a pack waits for its chance.
+
+use crate::grid::{Pixel, Walk};
+use crate::squad::Field;
+use crate::squad::route::distance_to;
+
+/// A hideout is at least this many pixels from the enemy's buildings and from its army's road.
+const OUT_OF_SIGHT: i32 = 416;
+
+/// The open ground nearest to the target that neither the enemy's buildings nor its marching army see.
+pub(super) fn hideout(from: Pixel, target: Pixel, field: &Field) -> Option<Pixel> {
+    let world = field.world;
+    let (theirs, ours) = (world.bases.enemy_main()?.center, world.front_base().center);
+    let chokepoints = world
+        .chokepoints_between(theirs, ours)
+        .into_iter()
+        .map(|(at, _)| at);
+    let road: Vec<Pixel> = [theirs]
+        .into_iter()
+        .chain(chokepoints)
+        .chain([ours])
+        .collect();
+    let tops = world
+        .terrain
+        .areas()
+        .iter()
+        .map(|area| Walk::from(area.top()).center());
+    let gates = world
+        .terrain
+        .chokepoints()
+        .iter()
+        .map(|choke| Walk::from(choke.center()).center());
+    let hidden = tops.chain(gates).filter(|&at| {
+        let is_watched = world
+            .enemies
+            .located()
+            .any(|enemy| enemy.unit.position.distance(at) < OUT_OF_SIGHT);
+        !is_watched && distance_to(&road, at) >= OUT_OF_SIGHT
+    });
+    let scored = hidden.filter_map(|at| {
+        let to_main = world.ground_distance(at, theirs)?;
+        // Ground that is reached only through the enemy's main or natural is no place to wait.
+        let is_inside = world.ground_distance(from, at)? + 400
+            > world.ground_distance(from, theirs)? + to_main / 2;
+        (!is_inside).then_some((world.ground_distance(at, target)?, at))
+    });
+    scored.min().map(|(_, at)| at)
+}

@@ -1,0 +1,132 @@
+//! Shares the workers out among the hunters, so that they neither crowd nor run into the minerals.
+
+use rsbwapi::{Order, UnitType, WeaponType};
+
+use crate::combat::is_worth_a_shot;
+use crate::squad::Field;
+use crate::squad::runby::forecast::Tactic;
+use crate::world::{Enemy, Layer, Unit, UnitId, rules};
+
+/// A target this many pixels away can be bitten at once.
+const AT_HAND: i32 = 20;
+/// What one bite takes, in hit points.
+const BITE: i32 = 5;
+
+/// What the hunters are after.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Aim {
+    Kill(Tactic),
+    /// No worker can be had, so they go for the buildings that nothing covers.
+    Raze,
+}
+
+struct Prey<'a> {
+    enemy: &'a Enemy,
+    /// In pixels of running.
+    worth: i32,
+    /// How many more hunters it has room for.
+    room: i32,
+    hunters: i32,
+}
+
+/// What one hunter may leave its route for: a target within `leash` pixels.
+pub(super) struct Hunter<'a> {
+    pub unit: &'a Unit,
+    pub leash: i32,
+}
+
+/// `cover` counts the static defences that reach a unit. The answers are in order of id.
+pub(super) fn share_out<'a>(
+    hunters: &mut [Hunter],
+    enemies: &[&'a Enemy],
+    aim: Aim,
+    cover: impl Fn(&Unit) -> i32,
+    field: &Field,
+) -> Vec<(UnitId, &'a Enemy)> {
+    let mut all: Vec<Prey> = (enemies.iter())
+        .filter(|enemy| {
+            enemy.visible && enemy.unit.layer() == Layer::Ground && is_worth_a_shot(&enemy.unit)
+        })
+        .filter_map(|enemy| Prey::new(enemy, aim, cover(&enemy.unit)))
+        .collect();
+    // Those nearest to a kill choose first, which leaves the ones behind to run on.
+    hunters.sort_by_cached_key(|hunter| {
+        let units = all.iter().map(|prey| &prey.enemy.unit);
+        units.map(|prey| hunter.unit.gap(prey)).min()
+    });
+    let choices = hunters.iter().filter_map(|hunter| {
+        let scored = all
+            .iter_mut()
+            .filter_map(|prey| Some((prey.appeal(hunter, field)?, prey)));
+        let (_, prey) = scored.max_by_key(|(appeal, _)| *appeal)?;
+        (prey.room, prey.hunters) = (prey.room - 1, prey.hunters + 1);
+        Some((hunter.unit.id, prey.enemy))
+    });
+    choices.collect()
+}
+
+impl<'a> Prey<'a> {
+    fn new(enemy: &'a Enemy, aim: Aim, cover: i32) -> Option<Self> {
+        let unit = &enemy.unit;
+        let is_defender =
+            unit.kind.ground_weapon() != WeaponType::None || rules::is_soldier(unit.kind);
+        let worth = match aim {
+            Aim::Raze if cover > 0 => return None,
+            _ if unit.kind.is_worker() && unit.order == Order::Move && cover > 0 => return None,
+            _ if unit.kind.is_worker() => 400,
+            Aim::Kill(Tactic::Defenders) if is_defender => 500,
+            // A bite at static defence is wasted unless the whole pack joins in.
+            _ if is_defender && unit.kind.is_building() => return None,
+            _ if is_defender => 200,
+            Aim::Raze => rules::value(unit.kind) * 400 / unit.health().max(100),
+            Aim::Kill(_) => return None,
+        };
+        let around = if unit.kind.is_worker() {
+            3
+        } else {
+            3 + (unit.kind.width() + unit.kind.height()) / 28
+        };
+        Some(Self {
+            enemy,
+            worth: worth
+                - if is_defender && !unit.kind.is_worker() {
+                    0
+                } else {
+                    64 * cover
+                },
+            // More than it takes to kill it in two bites each would only be in each other's way.
+            room: around.min((unit.health() + 2 * BITE - 1) / (2 * BITE)),
+            hunters: 0,
+        })
+    }
+
+    fn appeal(&self, &Hunter { unit, leash }: &Hunter, field: &Field) -> Option<i32> {
+        let prey = &self.enemy.unit;
+        let gap = unit.gap(prey);
+        let is_mine = unit.order_target == Some(prey.id);
+        let is_at_hand = gap <= AT_HAND;
+        let at = prey.position;
+        let flight = unit.position.distance(at + self.enemy.velocity) - unit.position.distance(at);
+        let is_in_the_clear = || {
+            let beside = unit.position.toward(at, gap - 8);
+            field
+                .navigator
+                .can_walk_straight(UnitType::Zerg_Zergling, unit.position, beside)
+        };
+        let is_open = if is_at_hand {
+            self.room > 0 || (is_mine && prey.health() > BITE * self.hunters)
+        } else {
+            self.room > 0 && gap <= leash && is_in_the_clear()
+        };
+        let running = if is_at_hand {
+            0
+        } else {
+            48 + gap + 16 * flight.max(0)
+        };
+        is_open.then(|| {
+            self.worth - running - prey.health().min(100)
+                + 12 * self.hunters
+                + if is_mine { 32 } else { 0 }
+        })
+    }
+}
