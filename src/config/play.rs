@@ -18,6 +18,7 @@ pub const OPENING_NAMES: &[&str] = &[
     "9-pool-lair",
     "overpool-mutalisk",
     "2-hatch-hydralisk",
+    "overpool-speed",
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -144,10 +144,21 @@ pub(super) fn find(
 }
 
 fn is_behind_wall(enemy: &Unit, squad: &Squad, world: &World) -> bool {
-    let (Some(wall), Objective::Attack(goal)) = (squad.course.wall(), squad.objective) else {
-        return false;
-    };
-    world.ground_distance(enemy.position, goal) < world.ground_distance(wall, goal)
+    match (
+        squad.objective,
+        squad.course.wall(),
+        world.bases.enemy_main(),
+    ) {
+        (Objective::Attack(goal), Some(wall), _) => {
+            world.ground_distance(enemy.position, goal) < world.ground_distance(wall, goal)
+        }
+        // Its route leads home, and so cannot tell whether the enemy's main is walled.
+        (Objective::Guard(_), _, Some(main)) => {
+            let is_inside = |at| world.area_at(at) == world.area_at(main.center);
+            is_inside(enemy.position) && !is_inside(squad.center)
+        }
+        _ => false,
+    }
 }
 
 /// A building that was unfinished when last seen will have its full health.

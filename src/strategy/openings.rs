@@ -144,6 +144,15 @@ pub(super) const OPENINGS: &[Opening] = &[
         ],
         tech: Tech::Hydralisks, flood_until: 9000, survives_rush: false, scout_at: Some(10),
     },
+    Opening {
+        name: "overpool-speed",
+        priors: [30, 40, 45, 50],
+        steps: &[
+            drones(9), OVERLORD, POOL, drones(11), NATURAL, zerglings(4), GAS, drones(13), SPEED, THIRD_OVERLORD,
+            zerglings(12),
+        ],
+        tech: Tech::Mutalisks, flood_until: 0, survives_rush: true, scout_at: Some(10),
+    },
 ];
 
 impl Opening {

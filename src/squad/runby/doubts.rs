@@ -7,17 +7,23 @@ use crate::squad::Field;
 use crate::squad::contact::is_rooted;
 use crate::squad::route::along;
 use crate::threat::Sources;
-use crate::world::{Base, Layer};
+use crate::world::{Base, Enemy, Layer};
 
 /// Ground this many pixels from an enemy base is where its defenders stand.
 const ENEMY_GROUND: i32 = 576;
 /// A look at the way is worth having only this many pixels from its end, where it warns no workers.
 pub(super) const LOOK_SHORT: i32 = 384;
 
+/// A look under fire goes this many pixels into the target's area: past the ramp, but not to the workers.
+const LOOK_INSIDE: i32 = 256;
+const STRIDE: i32 = 64;
+
 pub(super) struct Doubts {
     /// The first place on enemy ground that has not been seen lately, if it can be reached without fire.
     pub blind_spot: Option<Pixel>,
-    /// The same, reachable or not, on the ground of the enemy's main or natural, where its army waits.
+    /// The first that lies behind the fire of defenders that stand still, up to just inside the target's area.
+    pub dark_spot: Option<Pixel>,
+    /// The first, reachable or not, on the ground of the enemy's main or natural, where its army waits.
     pub ambush: Option<Pixel>,
     /// The most that we have lost at any place on it that has not been seen lately.
     pub deaths: i32,
@@ -26,13 +32,11 @@ pub(super) struct Doubts {
     pub static_fire: Option<i32>,
 }
 
-fn is_under_static_fire(at: Pixel, field: &Field) -> bool {
+fn shooters<'a>(at: Pixel, field: &'a Field) -> impl Iterator<Item = &'a Enemy> {
     let attackers = field
         .threats
         .attackers(Layer::Ground, Sources::Both, at.walk());
-    attackers
-        .filter_map(|attacker| field.world.enemies.get(attacker.unit?))
-        .any(|enemy| is_rooted(&enemy.unit))
+    attackers.filter_map(|attacker| field.world.enemies.get(attacker.unit?))
 }
 
 impl Doubts {
@@ -43,20 +47,28 @@ impl Doubts {
         let held = world.bases.all().iter().filter(|base| base.is_enemys());
         let mut doubts = Self {
             blind_spot: None,
+            dark_spot: None,
             ambush: None,
             deaths: 0,
             fire: None,
             static_fire: None,
         };
-        let mut is_open = true;
-        for (at, walked) in along(&route.waypoints, 64).zip((0..).step_by(64)) {
+        let (mut is_open, mut is_calm, mut depth) = (true, true, 0);
+        let target_area = world.area_at(route.query.to);
+        for (at, walked) in along(&route.waypoints, STRIDE).zip((0..).step_by(STRIDE as usize)) {
             is_open &= field
                 .threats
                 .damage(Layer::Ground, Sources::Both, at.walk())
                 == 0;
             doubts.fire = doubts.fire.or((!is_open).then_some(walked));
-            if !is_open && doubts.static_fire.is_none() && is_under_static_fire(at, field) {
-                doubts.static_fire = Some(walked);
+            if !is_open && doubts.static_fire.is_none() {
+                is_calm &= shooters(at, field).all(|enemy| enemy.velocity == Pixel::default());
+                doubts.static_fire = shooters(at, field)
+                    .any(|enemy| is_rooted(&enemy.unit))
+                    .then_some(walked);
+            }
+            if world.area_at(at) == target_area {
+                depth += STRIDE;
             }
             if world.frame - world.last_seen(at.tile()) <= field.config.runby.fresh_frames {
                 continue;
@@ -64,9 +76,12 @@ impl Doubts {
             let is_near = |base: &Base| base.center.distance(at) < ENEMY_GROUND;
             let is_at_home = main.into_iter().chain(natural).any(is_near);
             let is_on_the_way = walked + LOOK_SHORT < route.length;
-            let is_worth_a_look =
-                is_open && is_on_the_way && (is_at_home || held.clone().any(is_near));
-            doubts.blind_spot = doubts.blind_spot.or(is_worth_a_look.then_some(at));
+            let is_worth_a_look = is_on_the_way && (is_at_home || held.clone().any(is_near));
+            if is_worth_a_look && is_open {
+                doubts.blind_spot.get_or_insert(at);
+            } else if is_worth_a_look && is_calm && depth <= LOOK_INSIDE {
+                doubts.dark_spot.get_or_insert(at);
+            }
             doubts.ambush = doubts
                 .ambush
                 .or((is_at_home && is_on_the_way).then_some(at));

@@ -9,6 +9,7 @@ mod hunt;
 mod lurk;
 mod prospect;
 mod run;
+mod setbacks;
 mod spare;
 mod staging;
 mod survey;
@@ -113,6 +114,9 @@ impl Runbys {
     /// Launches the waiting pack if a target pays; otherwise it waits on, or rejoins the army.
     fn review_staging(&mut self, mut staging: Staging, field: &mut Field, roster: &mut Roster) {
         let (world, min_size) = (field.world, field.config.runby.min_size as usize);
+        if staging.recall_spent_spotter(world) {
+            self.survey.note_look(world.frame);
+        }
         let all: Vec<&Unit> = units(&staging.members, world).collect();
         let together = nearest_to_center(&all, all.len());
         let pack = if together.len() >= min_size {
@@ -200,7 +204,8 @@ impl Runbys {
             runby.step(field);
         }
         for runby in self.active.extract_if(.., |runby| runby.is_over()) {
-            self.finished.push(runby.conclude(field, &mut self.survey));
+            self.finished
+                .push(runby.conclude(field, &mut self.survey.setbacks));
         }
     }
 }

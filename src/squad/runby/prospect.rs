@@ -62,6 +62,8 @@ pub(super) struct Prospect {
     pub gap: Option<Pixel>,
     /// The first place on the way that a single zergling should look at.
     pub blind_spot: Option<Pixel>,
+    /// The same, where it would have to go through fire.
+    pub dark_spot: Option<Pixel>,
     pub objection: Option<Objection>,
 }
 
@@ -141,10 +143,18 @@ impl Prospect {
             fire: (route.damage, ways.shortest.damage),
             gap: ways.gap,
             blind_spot: doubts.blind_spot,
+            dark_spot: doubts.dark_spot,
             objection: objections
                 .into_iter()
                 .find(|(holds, _)| *holds)
                 .map(|(_, objection)| objection),
+        }
+    }
+
+    /// One zergling is a low price for knowing what stands behind the first defenders.
+    pub fn insist_on_a_look(&mut self) {
+        if self.objection.is_none() && self.dark_spot.is_some() {
+            (self.blind_spot, self.objection) = (self.dark_spot, Some(Objection::Unseen));
         }
     }
 

@@ -12,10 +12,12 @@ use crate::squad::Field;
 use crate::squad::group::{self, Squad, Stance, units};
 use crate::squad::route::Course;
 use crate::threat::Sources;
-use crate::world::{Action, Layer, Role, SquadId, SquadView, Unit, UnitId};
+use crate::world::{Action, Layer, Role, SquadId, SquadView, Unit, UnitId, World};
 
 /// The pack comes no nearer than this many pixels to ground that is still to be looked at.
 const STAND_OFF: i32 = 448;
+/// A spotter with no more hit points than this comes back.
+const SPENT: i32 = 12;
 /// Zerglings this many pixels from the pack join it unasked.
 const RECRUITING: i32 = 640;
 
@@ -68,6 +70,7 @@ impl Staging {
             .and_then(|at| {
                 let nearest = || {
                     units(&self.members, world)
+                        .filter(|unit| unit.hit_points > SPENT)
                         .min_by_key(|unit| unit.position.distance(at))
                         .map(|unit| unit.id)
                 };
@@ -80,6 +83,17 @@ impl Staging {
             self.last_promise = world.frame;
         }
         self.lead = Some(prospect).filter(Prospect::is_promising);
+    }
+
+    /// Whether the spotter has just died, or been hurt too badly to go on.
+    pub fn recall_spent_spotter(&mut self, world: &World) -> bool {
+        self.spotter
+            .take_if(|id| {
+                world
+                    .own_unit(*id)
+                    .is_none_or(|unit| unit.hit_points <= SPENT)
+            })
+            .is_some()
     }
 
     /// Zerglings that have nothing else to do join it: those near by, and from anywhere while it is too small.
@@ -153,7 +167,8 @@ impl Staging {
     pub fn step(&mut self, field: &mut Field) {
         let world = field.world;
         self.members.retain(|&id| world.own_unit(id).is_some());
-        let Some(center) = group::center(units(&self.members, world)) else {
+        let pack = units(&self.members, world).filter(|unit| Some(unit.id) != self.spotter);
+        let Some(center) = group::center(pack) else {
             return;
         };
         let into_hiding = Query {
@@ -174,6 +189,10 @@ impl Staging {
                     .blind_spot
                     .is_some_and(|at| at.distance(center) < STAND_OFF)
         });
+        let braves_fire = self
+            .lead
+            .as_ref()
+            .is_some_and(|lead| lead.blind_spot == lead.dark_spot);
         for unit in units(&self.members, world) {
             let onward = next_with_berth(&self.course, unit.position, field);
             let is_ahead = unit.position.distance(center) > 128;
@@ -183,11 +202,12 @@ impl Staging {
                 _ if unit.position.distance(center) > RECRUITING => Some(center),
                 _ => onward,
             };
-            let action = if field
-                .threats
-                .damage(Layer::Ground, Sources::Seen, unit.position.walk())
-                > 0
-            {
+            let is_in_fire =
+                field
+                    .threats
+                    .damage(Layer::Ground, Sources::Seen, unit.position.walk())
+                    > 0;
+            let action = if is_in_fire && !(braves_fire && self.spotter == Some(unit.id)) {
                 Action::Move(field.influence.flee(unit.position, Layer::Ground))
             } else {
                 next.filter(|next| unit.position.distance(*next) >= 56)

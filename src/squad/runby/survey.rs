@@ -4,7 +4,8 @@ use rsbwapi::{UnitType, UpgradeType};
 
 use super::call::Call;
 use super::forecast::Pack;
-use super::prospect::{ABREAST, Objection, Prospect, Ways};
+use super::prospect::{ABREAST, Prospect, Ways};
+use super::setbacks::{Setbacks, living_block};
 use crate::grid::{Frame, Pixel};
 use crate::path::{Navigator, Query, RouteId};
 use crate::squad::Field;
@@ -21,6 +22,8 @@ const STALE_START: i32 = 256;
 const PIXELS_PER_MINERAL: i32 = 8;
 /// Routes through fire are dear, so after finding no target worth having the survey rests this many frames.
 const REST_FRAMES: i32 = 60;
+/// The fewest frames between two looks under fire.
+const LOOK_PERIOD: i32 = 1440;
 /// How often a refusal is recorded, in frames.
 const REFUSAL_PERIOD: i32 = 480;
 /// How many more zerglings a pack may ask for. More than that would be a new army, and cost the economy too much.
@@ -28,19 +31,12 @@ const TOP_UPS: [i32; 2] = [4, 8];
 /// While they are made, the enemy adds soldiers worth one mineral for each this many frames of the game.
 const GROWTH_FRAMES: i32 = 50;
 
-/// A runby that did not pay.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Setback {
-    pub target: BaseIndex,
-    pub when: Frame,
-    /// Where the way was held, if it was.
-    pub block: Option<Pixel>,
-}
-
 #[derive(Debug, Default)]
 pub(super) struct Survey {
     targets: Vec<BaseIndex>,
-    setbacks: Vec<Setback>,
+    pub setbacks: Setbacks,
+    /// Until then, no further zergling is sent into the fire for a look.
+    next_look: Frame,
     next_refusal: Frame,
     resting_until: Frame,
     pub call: Call,
@@ -80,8 +76,9 @@ fn is_likely_mined(base: &Base, world: &World) -> bool {
 }
 
 impl Survey {
-    pub fn note(&mut self, setback: Setback) {
-        self.setbacks.push(setback);
+    /// A zergling has gone into the fire as far as it could.
+    pub fn note_look(&mut self, now: Frame) {
+        self.next_look = now + LOOK_PERIOD;
     }
 
     pub fn stop(&mut self, navigator: &mut Navigator) {
@@ -102,6 +99,12 @@ impl Survey {
         let from = group::center(pack.iter().copied())?;
         let pack = Pack::of(pack.iter().copied(), field.world);
         self.wake(from, taken, field)?;
+        for &target in &self.targets {
+            if let Some(at) = ways(target, field.navigator).and_then(|ways| living_block(ways.best))
+            {
+                self.setbacks.note_block(at, field.world.frame);
+            }
+        }
         let best = self.ranked(pack, from, 0, field).into_iter().next()?;
         if let Some(objection) = best
             .objection
@@ -176,7 +179,12 @@ impl Survey {
                 Some(ways.best).filter(|route| route.query.from.distance(from) < STALE_START)?;
             let base = &field.world.bases.all()[target];
             let mut prospect = Prospect::weigh(base, pack, ways, growth, field);
-            let remembered = self.objection(target, &route.waypoints, field);
+            if field.world.frame >= self.next_look && pack.size > field.config.runby.min_size {
+                prospect.insist_on_a_look();
+            }
+            let remembered = self
+                .setbacks
+                .objection(target, &route.waypoints, field.world);
             prospect.objection = prospect.objection.into_iter().chain(remembered).min();
             // Without it, a pack between two targets would go to and fro.
             let walk = route.length / PIXELS_PER_MINERAL;
@@ -232,30 +240,5 @@ impl Survey {
             field.navigator.request(direct, shortest(query));
             self.targets.push(base.index);
         }
-    }
-
-    /// A way that was held stays closed until the spot has been seen clear.
-    fn objection(
-        &self,
-        target: BaseIndex,
-        waypoints: &[Pixel],
-        field: &Field,
-    ) -> Option<Objection> {
-        let world = field.world;
-        self.setbacks.iter().find_map(|setback| {
-            if setback.target == target
-                && world.frame - setback.when < field.config.runby.retry_frames
-            {
-                return Some(Objection::FailedLastTime);
-            }
-            let block = setback.block?;
-            let is_held = world
-                .enemies
-                .located()
-                .any(|enemy| enemy.unit.position.distance(block) < 96);
-            let is_unseen_since = world.last_seen(block.tile()) - setback.when < 240;
-            let crosses = crate::squad::route::distance_to(waypoints, block) < 96;
-            (crosses && (is_held || is_unseen_since)).then_some(Objection::HeldLastTime)
-        })
     }
 }

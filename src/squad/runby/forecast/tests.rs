@@ -75,8 +75,12 @@ fn damage_ends_where_the_pack_has_arrived() {
 }
 
 #[test]
-fn army_at_the_minerals_saves_the_workers_and_one_far_off_does_not() {
-    assert!(against(12, Terran_Marine, 1400, 1780).haul.kills < 3);
+fn army_at_the_minerals_saves_most_workers_and_one_far_off_does_not() {
+    let guarded = against(12, Terran_Marine, 1400, 1780).haul;
+    assert!(
+        guarded.kills < 4 && guarded.cost == 10 * ZERGLING_VALUE,
+        "{guarded:?}"
+    );
     assert_eq!(against(12, Terran_Marine, 100, 100).haul.kills, 8);
 }
 

@@ -165,8 +165,20 @@ impl Hunt {
                 .bearing(unit.position, lookahead)
                 .filter(|bearing| bearing.remaining > 32)
         };
+        let is_near_prey = |unit: &Unit| {
+            near.iter().any(|enemy| {
+                enemy.visible && self.aim.is_at(&enemy.unit) && unit.gap(&enemy.unit) < CHASE
+            })
+        };
         let mut hunters = Vec::new();
         for &unit in pack {
+            let has_far_to_go =
+                onward(unit).is_some_and(|bearing| bearing.remaining > HUNTING_GROUND);
+            // One that has fallen behind is safest running on, whatever the rest are doing.
+            if let Some(onward) = onward(unit).filter(|_| has_far_to_go && !is_near_prey(unit)) {
+                field.orders.want(unit.id, Action::Move(onward.next));
+                continue;
+            }
             if self.must_dodge(unit, defenders, field.world) {
                 let refuge = field.influence.flee(unit.position, Layer::Ground);
                 field.orders.want(unit.id, Action::Move(refuge));

@@ -20,6 +20,17 @@ pub(super) enum Aim {
     Raze,
 }
 
+impl Aim {
+    pub fn is_at(self, unit: &Unit) -> bool {
+        unit.kind.is_worker()
+            || match self {
+                Self::Kill(Tactic::Workers) => false,
+                Self::Kill(Tactic::Defenders) => rules::is_soldier(unit.kind),
+                Self::Raze => unit.kind.is_building(),
+            }
+    }
+}
+
 struct Prey<'a> {
     enemy: &'a Enemy,
     /// In pixels of running.

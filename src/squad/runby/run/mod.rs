@@ -10,7 +10,7 @@ use super::forecast::Pack;
 use super::hunt::{Hunt, Verdict};
 use super::lurk::Lurk;
 use super::prospect::Prospect;
-use super::survey::{Setback, Survey};
+use super::setbacks::Setbacks;
 use super::tally::Tally;
 use crate::grid::{Frame, Pixel};
 use crate::path::Query;
@@ -206,15 +206,17 @@ impl Runby {
         }
     }
 
-    pub fn conclude(self, field: &mut Field, survey: &mut Survey) -> RunbyReport {
+    pub fn conclude(self, field: &mut Field, setbacks: &mut Setbacks) -> RunbyReport {
         self.course.abandon(field.navigator);
         let report = self.tally.report;
         if report.value_destroyed < report.value_lost || self.block.is_some() {
-            survey.note(Setback {
-                target: self.target,
-                when: field.world.frame,
-                block: self.block,
-            });
+            setbacks.note_failure(
+                self.target,
+                field.world.frame + field.config.runby.retry_frames,
+            );
+        }
+        if let Some(at) = self.block {
+            setbacks.note_block(at, field.world.frame);
         }
         let RunbyReport {
             launched,

@@ -8,6 +8,7 @@ use crate::path::{Query, Reason};
 use crate::squad::Field;
 use crate::squad::route::{along, distance_to};
 use crate::squad::runby::forecast::{Forecast, Unknowns};
+use crate::squad::runby::setbacks::living_block;
 
 /// This many pixels from the target, turning back costs as much as going on.
 const POINT_OF_NO_RETURN: i32 = 400;
@@ -34,6 +35,7 @@ impl Runby {
         let route = route.clone();
         if !route.reaches_destination() {
             if query.mover == UnitType::Zerg_Zergling {
+                self.block = living_block(&route);
                 return Some("the way in turns out to be sealed".to_owned());
             }
             (self.way_in.mover, self.revision) = (UnitType::Zerg_Zergling, 0);
