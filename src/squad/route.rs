@@ -76,6 +76,15 @@ impl Course {
         nearest.rev().min_by_key(|(_, point)| point.distance(at))
     }
 
+    /// How many pixels `at` lies to the right of the course.
+    pub fn side_of(&self, at: Pixel) -> i32 {
+        self.nearest(at).map_or(0, |(leg, _)| {
+            let (from, to) = (self.waypoints[leg], self.waypoints[leg + 1]);
+            let (ahead, aside) = (to - from, at - from);
+            (ahead.x * aside.y - ahead.y * aside.x) / from.distance(to).max(1)
+        })
+    }
+
     pub fn clear(&mut self, navigator: &mut Navigator) {
         navigator.forget(self.id);
         self.waypoints.clear();

@@ -1,11 +1,11 @@
 //! Zerglings that run past the defence to the workers.
 
-mod berth;
 mod call;
 mod doubts;
 mod forecast;
 mod hideout;
 mod hunt;
+mod lanes;
 mod lurk;
 mod prospect;
 mod run;

@@ -2,8 +2,8 @@
 
 use rsbwapi::UnitType;
 
-use super::berth::next_with_berth;
 use super::hideout::hideout;
+use super::lanes;
 use super::prospect::{Objection, Prospect};
 use super::spare::is_needed_at_home;
 use crate::grid::{Frame, Pixel};
@@ -16,6 +16,8 @@ use crate::world::{Action, Layer, Role, SquadId, SquadView, Unit, UnitId, World}
 
 /// The pack comes no nearer than this many pixels to ground that is still to be looked at.
 const STAND_OFF: i32 = 448;
+/// A zergling this many pixels ahead of the pack waits for it.
+const LEAD: i32 = 160;
 /// A spotter with no more hit points than this comes back.
 const SPENT: i32 = 12;
 /// Zerglings this many pixels from the pack join it unasked.
@@ -193,12 +195,12 @@ impl Staging {
             .lead
             .as_ref()
             .is_some_and(|lead| lead.blind_spot == lead.dark_spot);
-        for unit in units(&self.members, world) {
-            let onward = next_with_berth(&self.course, unit.position, field);
-            let is_ahead = unit.position.distance(center) > 128;
+        for (unit, onward) in lanes::spread(units(&self.members, world), &self.course, field) {
+            let is_ahead = unit.position.distance(center) > LEAD;
             let next = match self.spotter {
                 Some(spotter) if spotter == unit.id && must_wait => onward,
-                _ if must_wait || (is_ahead && self.is_leading(unit, center)) => Some(center),
+                _ if must_wait => Some(center),
+                _ if is_ahead && self.is_leading(unit, center) => None,
                 _ if unit.position.distance(center) > RECRUITING => Some(center),
                 _ => onward,
             };

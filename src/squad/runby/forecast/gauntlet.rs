@@ -2,6 +2,7 @@
 
 use super::Pack;
 use super::defenders::{Defender, EARSHOT};
+use super::narrows::{self, OPEN_GROUND};
 use crate::config::RunbyConfig;
 use crate::grid::Pixel;
 use crate::squad::contact::is_in_walking_reach;
@@ -16,11 +17,12 @@ const FILE: i32 = 12;
 /// The pixels between two points of the simulated way.
 const GRAIN: i32 = 16;
 const LONGEST_RUN: i32 = 1200;
-/// A chokepoint or a body holds a pack up within this many pixels. A way of that many is as good as open ground.
-const NARROWS: i32 = 80;
-const OPEN_GROUND: i32 = 160;
+/// A body holds a pack up within this many pixels.
+const IN_THE_WAY: i32 = 80;
 /// In percent of its top speed.
 const BLOCKED_PACE: i32 = 12;
+const SQUEEZED_PACE: i32 = 35;
+const OPEN_PACE: i32 = 90;
 /// How long a defender stands still to fire, in frames.
 const SHOT_FRAMES: i32 = 8;
 
@@ -66,10 +68,10 @@ pub(super) fn run(
     }
 
     let track: Vec<Pixel> = along(way, GRAIN).take_while(|&at| counts(at)).collect();
-    let (Some(&start), Some(&end)) = (track.first(), track.last()) else {
+    if track.is_empty() {
         return Passage::default();
-    };
-    let chokepoints = world.chokepoints_between(start, end);
+    }
+    let widths = narrows::widths(&track, world);
     let column = (pack.size * FILE / GRAIN) as usize;
     let in_hit_points = |shots: i32| (shots * config.damage_percent / 100 / 256).min(pack.health);
     let (mut all, mut from_static, mut walked) = (0, 0, 0);
@@ -78,13 +80,17 @@ pub(super) fn run(
         if head >= track.len() + column || in_hit_points(all) == pack.health {
             break;
         }
-        let zerglings = &track[head.saturating_sub(column)..track.len().min(head + 1)];
+        let stretch = head.saturating_sub(column)..track.len().min(head + 1);
+        let zerglings = &track[stretch.clone()];
         for guard in &mut guards {
             let shot = guard.step(zerglings, now, world);
             all += shot;
             from_static += if guard.defender.is_static() { shot } else { 0 };
         }
-        let pace = pace(zerglings[zerglings.len() / 2], &chokepoints, &guards);
+        let neck = stretch
+            .min_by_key(|&index| (widths[index], head.abs_diff(index + column / 2)))
+            .unwrap_or(0);
+        let pace = pace(track[neck], widths[neck], &guards);
         walked += pack.speed * STEP_FRAMES * pace / 100 / 256;
     }
     Passage {
@@ -94,18 +100,14 @@ pub(super) fn run(
 }
 
 /// The percent of its top speed that a pack keeps at a place: narrows and bodies both hold it up.
-fn pace(at: Pixel, chokepoints: &[(Pixel, i32)], guards: &[Guard]) -> i32 {
-    let narrows = chokepoints
-        .iter()
-        .filter(|(gate, _)| gate.distance(at) < NARROWS);
-    let room = narrows.map(|&(_, width)| width).fold(OPEN_GROUND, i32::min);
+fn pace(at: Pixel, room: i32, guards: &[Guard]) -> i32 {
     let in_the_way = guards
         .iter()
         .map(|guard| &*guard.defender)
         .filter(|defender| {
             !defender.is_static()
                 && defender.unit.layer() == Layer::Ground
-                && defender.unit.position.distance(at) < NARROWS
+                && defender.unit.position.distance(at) < IN_THE_WAY
         });
     let taken: i32 = in_the_way
         .map(|defender| defender.unit.kind.width() * defender.likelihood / 100)
@@ -113,7 +115,7 @@ fn pace(at: Pixel, chokepoints: &[(Pixel, i32)], guards: &[Guard]) -> i32 {
     if taken >= room {
         BLOCKED_PACE
     } else {
-        40 + 45 * (room - taken) / OPEN_GROUND
+        SQUEEZED_PACE + (OPEN_PACE - SQUEEZED_PACE) * (room - taken) / OPEN_GROUND
     }
 }
 

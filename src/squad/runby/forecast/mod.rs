@@ -3,6 +3,7 @@
 mod attrition;
 mod defenders;
 mod gauntlet;
+mod narrows;
 mod quarry;
 #[cfg(test)]
 mod tests;

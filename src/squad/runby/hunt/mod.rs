@@ -7,7 +7,7 @@ use rsbwapi::Order;
 use prey::{Aim, Hunter};
 
 use super::forecast::{self, Haul, Pack, Quarry, Tactic};
-use crate::grid::Frame;
+use crate::grid::{Frame, Pixel};
 use crate::squad::Field;
 use crate::squad::contact::{is_rooted, reach};
 use crate::squad::route::Course;
@@ -65,6 +65,18 @@ fn is_clear_of_fire(unit: &Unit, field: &Field) -> bool {
 /// A worker that runs for the shelter of its defenders is not worth following.
 fn is_catchable(unit: &Unit, field: &Field) -> bool {
     unit.kind.is_worker() && (unit.order != Order::Move || is_clear_of_fire(unit, field))
+}
+
+/// A zergling that is hemmed in does better to bite than to push.
+fn has_room(unit: &Unit, refuge: Pixel, pack: &[&Unit], near: &[&Enemy]) -> bool {
+    let step = rules::bounds(unit.kind, unit.position.toward(refuge, 16));
+    let enemies = near
+        .iter()
+        .filter(|enemy| enemy.visible)
+        .map(|enemy| &enemy.unit);
+    enemies.chain(pack.iter().copied()).all(|other| {
+        other.id == unit.id || other.layer() == Layer::Air || step.gap(other.bounds()) > 0
+    })
 }
 
 impl Hunt {
@@ -179,8 +191,10 @@ impl Hunt {
                 field.orders.want(unit.id, Action::Move(onward.next));
                 continue;
             }
-            if self.must_dodge(unit, defenders, field.world) {
-                let refuge = field.influence.flee(unit.position, Layer::Ground);
+            let refuge = self
+                .must_dodge(unit, defenders, field.world)
+                .then(|| field.influence.flee(unit.position, Layer::Ground));
+            if let Some(refuge) = refuge.filter(|&refuge| has_room(unit, refuge, pack, near)) {
                 field.orders.want(unit.id, Action::Move(refuge));
                 continue;
             }

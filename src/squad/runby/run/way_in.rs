@@ -4,16 +4,17 @@ use super::{Phase, Runby};
 use crate::grid::Pixel;
 use crate::squad::Field;
 use crate::squad::group::units;
-use crate::squad::runby::berth::next_with_berth;
 use crate::squad::runby::hunt::Hunt;
+use crate::squad::runby::lanes;
 use crate::threat::Sources;
 use crate::world::{Action, Layer, Unit, World};
 
 /// A pack that gains fewer pixels than this in `BLOCK_FRAMES` is blocked.
 const PROGRESS: i32 = 24;
 const BLOCK_FRAMES: i32 = 24;
-/// No zergling gets more pixels than this ahead of the pack's middle.
-const PACK_LEAD: i32 = 72;
+/// No zergling gets more pixels than this ahead of the pack's middle. One that waits is in the way, and at
+/// 72 pixels that halves the speed of them all.
+const PACK_LEAD: i32 = 192;
 /// Workers come out this many pixels from their minerals to fight.
 const MOBBING: i32 = 384;
 
@@ -62,8 +63,12 @@ impl Runby {
         // A lone leader warns the defence, so it waits; but under fire it would stand in the way of the rest.
         self.is_rushing |=
             self.tally.report.damage_taken > 0 || units(&self.members, world).any(is_in_fire);
-        for unit in units(&self.members, world) {
-            let action = self.run_step(unit, center, field);
+        for (unit, next) in lanes::spread(units(&self.members, world), &self.course, field) {
+            let action = if self.is_too_far_ahead(unit, center) {
+                Action::Stop
+            } else {
+                Action::Move(next.unwrap_or(center))
+            };
             field.orders.want(unit.id, action);
         }
     }
@@ -91,15 +96,12 @@ impl Runby {
             .then_some(leader.position)
     }
 
-    fn run_step(&self, unit: &Unit, center: Pixel, field: &Field) -> Action {
+    fn is_too_far_ahead(&self, unit: &Unit, center: Pixel) -> bool {
         let remaining = |at: Pixel| {
             self.course
                 .bearing(at, 0)
                 .map_or(0, |bearing| bearing.remaining)
         };
-        if !self.is_rushing && remaining(unit.position) + PACK_LEAD < remaining(center) {
-            return Action::Stop;
-        }
-        Action::Move(next_with_berth(&self.course, unit.position, field).unwrap_or(center))
+        !self.is_rushing && remaining(unit.position) + PACK_LEAD < remaining(center)
     }
 }
