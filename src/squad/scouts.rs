@@ -17,8 +17,8 @@ const FIRST_ZERGLING: i32 = 5500;
 const REPLACEMENT_FRAMES: i32 = 900;
 /// A place that has not been reached in this many frames is skipped.
 const PATIENCE: i32 = 900;
-/// A zergling that can get no nearer paces to and fro, this many frames each way.
-const PACING: i32 = 12;
+/// A zergling that comes to a stop bites whatever is within this many pixels.
+const TEMPTATION: i32 = 112;
 
 #[derive(Debug)]
 pub(super) struct Scouts {
@@ -141,16 +141,19 @@ impl Scouts {
         {
             return Action::Move(field.influence.flee(walker.position, Layer::Ground));
         }
-        match self.course.bearing(walker.position, 160) {
-            // A zergling that stood still would bite the nearest building, and raise the alarm.
-            Some(bearing)
-                if bearing.remaining < 64
-                    && !walker.kind.is_worker()
-                    && world.frame.0 / PACING % 2 == 0 =>
-            {
-                Action::Move(bearing.next.toward(to, -96))
+        let bearing = self.course.bearing(walker.position, 160);
+        let is_about_to_stop = bearing.is_some_and(|bearing| bearing.remaining < 128);
+        let mut buildings = world
+            .enemies
+            .visible()
+            .map(|enemy| &enemy.unit)
+            .filter(|unit| unit.kind.is_building());
+        match buildings.find(|building| is_about_to_stop && walker.gap(building) < TEMPTATION) {
+            // A bite would raise the alarm.
+            Some(building) if !walker.kind.is_worker() => {
+                Action::Move(walker.position.toward(building.position, -96))
             }
-            bearing => Action::Move(bearing.map_or(to, |bearing| bearing.next)),
+            _ => Action::Move(bearing.map_or(to, |bearing| bearing.next)),
         }
     }
 

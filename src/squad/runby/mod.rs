@@ -115,7 +115,7 @@ impl Runbys {
     fn review_staging(&mut self, mut staging: Staging, field: &mut Field, roster: &mut Roster) {
         let (world, min_size) = (field.world, field.config.runby.min_size as usize);
         if staging.recall_spent_spotter(world) {
-            self.survey.note_look(world.frame);
+            self.survey.setbacks.note_look(world.frame);
         }
         let all: Vec<&Unit> = units(&staging.members, world).collect();
         let together = nearest_to_center(&all, all.len());

@@ -151,6 +151,13 @@ impl Prospect {
         }
     }
 
+    pub fn object(&mut self, objection: Objection) {
+        self.objection = Some(
+            self.objection
+                .map_or(objection, |other| other.min(objection)),
+        );
+    }
+
     /// One zergling is a low price for knowing what stands behind the first defenders.
     pub fn insist_on_a_look(&mut self) {
         if self.objection.is_none() && self.dark_spot.is_some() {

@@ -1,6 +1,6 @@
 //! What went wrong before, so that it is not tried twice.
 
-use super::prospect::Objection;
+use super::prospect::{Objection, Prospect};
 use crate::grid::{Frame, Pixel};
 use crate::path::{Blocker, Outcome, Route};
 use crate::squad::route::distance_to;
@@ -8,9 +8,10 @@ use crate::world::{BaseIndex, World};
 
 /// A route or an enemy this many pixels from a block is at it.
 const AT_THE_BLOCK: i32 = 96;
-/// A look counts once this many frames have passed, and after that many a block is worth another.
-const SECOND_LOOK: i32 = 240;
-const BLOCK_MEMORY: i32 = 4800;
+/// A block that is seen clear sooner than this many frames later may only have given chase.
+const SETTLING: i32 = 240;
+/// The fewest frames between two looks that may cost a zergling.
+const LOOK_PERIOD: i32 = 1440;
 
 #[derive(Debug, Default)]
 pub(super) struct Setbacks {
@@ -18,6 +19,7 @@ pub(super) struct Setbacks {
     failures: Vec<(BaseIndex, Frame)>,
     /// Where a way was held, and when.
     blocks: Vec<(Pixel, Frame)>,
+    next_look: Frame,
 }
 
 /// Where a unit seals this route. The pathfinder forgets a unit that is out of sight, but never a building.
@@ -38,34 +40,52 @@ impl Setbacks {
     }
 
     pub fn note_block(&mut self, at: Pixel, now: Frame) {
-        self.blocks.retain(|&(other, when)| {
-            other.distance(at) >= AT_THE_BLOCK && now - when < BLOCK_MEMORY
-        });
+        self.blocks
+            .retain(|(other, _)| other.distance(at) >= AT_THE_BLOCK);
         self.blocks.push((at, now));
     }
 
-    /// A way that was held stays closed until the spot has been seen clear.
-    pub fn objection(&self, target: BaseIndex, way: &[Pixel], world: &World) -> Option<Objection> {
-        let is_held = |&(at, when): &(Pixel, Frame)| {
+    /// A zergling has gone into the fire as far as it could.
+    pub fn note_look(&mut self, now: Frame) {
+        self.next_look = now + LOOK_PERIOD;
+    }
+
+    /// Forgets the blocks that have been seen clear.
+    pub fn review(&mut self, world: &World) {
+        self.blocks.retain(|&(at, when)| {
             let is_manned = || {
-                world
-                    .enemies
-                    .located()
-                    .any(|enemy| enemy.unit.position.distance(at) < AT_THE_BLOCK)
+                world.enemies.located().any(|enemy| {
+                    enemy.unit.position.distance(at) < AT_THE_BLOCK
+                        && !enemy.unit.kind.is_building()
+                })
             };
-            world.frame - when < BLOCK_MEMORY
-                && distance_to(way, at) < AT_THE_BLOCK
-                && (world.last_seen(at.tile()) - when < SECOND_LOOK || is_manned())
-        };
-        let has_failed =
-            |&(other, retry_at): &(BaseIndex, Frame)| other == target && world.frame < retry_at;
-        if self.blocks.iter().any(is_held) {
-            Some(Objection::HeldLastTime)
-        } else {
-            self.failures
-                .iter()
-                .any(has_failed)
-                .then_some(Objection::FailedLastTime)
+            world.last_seen(at.tile()) - when < SETTLING || is_manned()
+        });
+    }
+
+    /// Adds what the past has against a prospect. `can_lose_one` says that the pack has a zergling to spare.
+    pub fn judge(&self, prospect: &mut Prospect, way: &[Pixel], can_lose_one: bool, now: Frame) {
+        let may_look = can_lose_one && now >= self.next_look;
+        if self
+            .failures
+            .iter()
+            .any(|&(target, retry_at)| target == prospect.target && now < retry_at)
+        {
+            prospect.object(Objection::FailedLastTime);
+        }
+        match self
+            .blocks
+            .iter()
+            .find(|(at, _)| distance_to(way, *at) < AT_THE_BLOCK)
+        {
+            Some(&(at, when)) if may_look && now - when >= LOOK_PERIOD => {
+                prospect.dark_spot = Some(at)
+            }
+            Some(_) => prospect.object(Objection::HeldLastTime),
+            None => {}
+        }
+        if may_look {
+            prospect.insist_on_a_look();
         }
     }
 }

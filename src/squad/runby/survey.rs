@@ -22,8 +22,7 @@ const STALE_START: i32 = 256;
 const PIXELS_PER_MINERAL: i32 = 8;
 /// Routes through fire are dear, so after finding no target worth having the survey rests this many frames.
 const REST_FRAMES: i32 = 60;
-/// The fewest frames between two looks under fire.
-const LOOK_PERIOD: i32 = 1440;
+
 /// How often a refusal is recorded, in frames.
 const REFUSAL_PERIOD: i32 = 480;
 /// How many more zerglings a pack may ask for. More than that would be a new army, and cost the economy too much.
@@ -35,8 +34,7 @@ const GROWTH_FRAMES: i32 = 50;
 pub(super) struct Survey {
     targets: Vec<BaseIndex>,
     pub setbacks: Setbacks,
-    /// Until then, no further zergling is sent into the fire for a look.
-    next_look: Frame,
+
     next_refusal: Frame,
     resting_until: Frame,
     pub call: Call,
@@ -76,11 +74,6 @@ fn is_likely_mined(base: &Base, world: &World) -> bool {
 }
 
 impl Survey {
-    /// A zergling has gone into the fire as far as it could.
-    pub fn note_look(&mut self, now: Frame) {
-        self.next_look = now + LOOK_PERIOD;
-    }
-
     pub fn stop(&mut self, navigator: &mut Navigator) {
         self.targets
             .drain(..)
@@ -99,6 +92,7 @@ impl Survey {
         let from = group::center(pack.iter().copied())?;
         let pack = Pack::of(pack.iter().copied(), field.world);
         self.wake(from, taken, field)?;
+        self.setbacks.review(field.world);
         for &target in &self.targets {
             if let Some(at) = ways(target, field.navigator).and_then(|ways| living_block(ways.best))
             {
@@ -179,13 +173,13 @@ impl Survey {
                 Some(ways.best).filter(|route| route.query.from.distance(from) < STALE_START)?;
             let base = &field.world.bases.all()[target];
             let mut prospect = Prospect::weigh(base, pack, ways, growth, field);
-            if field.world.frame >= self.next_look && pack.size > field.config.runby.min_size {
-                prospect.insist_on_a_look();
-            }
-            let remembered = self
-                .setbacks
-                .objection(target, &route.waypoints, field.world);
-            prospect.objection = prospect.objection.into_iter().chain(remembered).min();
+            let can_lose_one = pack.size > field.config.runby.min_size;
+            self.setbacks.judge(
+                &mut prospect,
+                &route.waypoints,
+                can_lose_one,
+                field.world.frame,
+            );
             // Without it, a pack between two targets would go to and fro.
             let walk = route.length / PIXELS_PER_MINERAL;
             Some((

@@ -8,6 +8,7 @@ use rsbwapi::UnitType;
 
 use super::forecast::Pack;
 use super::hunt::{Hunt, Verdict};
+use super::lanes;
 use super::lurk::Lurk;
 use super::prospect::Prospect;
 use super::setbacks::Setbacks;
@@ -191,18 +192,14 @@ impl Runby {
 
     fn follow_course<'a>(
         &self,
-        runners: impl IntoIterator<Item = &'a Unit>,
+        runners: impl Iterator<Item = &'a Unit>,
         destination: Pixel,
         field: &mut Field,
     ) {
-        for unit in runners {
-            let bearing = self
-                .course
-                .bearing(unit.position, field.config.runby.lookahead);
-            field.orders.want(
-                unit.id,
-                Action::Move(bearing.map_or(destination, |bearing| bearing.next)),
-            );
+        for (unit, next) in lanes::spread(runners, &self.course, field) {
+            field
+                .orders
+                .want(unit.id, Action::Move(next.unwrap_or(destination)));
         }
     }
 
