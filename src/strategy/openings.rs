@@ -146,7 +146,7 @@ pub(super) const OPENINGS: &[Opening] = &[
     },
     Opening {
         name: "overpool-speed",
-        priors: [30, 40, 45, 50],
+        priors: [30, 58, 64, 52],
         steps: &[
             drones(9), OVERLORD, POOL, drones(11), NATURAL, zerglings(4), GAS, drones(13), SPEED, THIRD_OVERLORD,
             zerglings(12),

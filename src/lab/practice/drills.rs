@@ -20,6 +20,7 @@ pub const BUILT_IN: &[(&str, &str)] = drills![
     "full-game",
     "cannon-expand",
     "bunker-natural",
+    "bunker-in-main",
     "sunken-line",
     "tanks-on-high-ground",
     "sealed-wall",

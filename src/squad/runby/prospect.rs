@@ -56,8 +56,7 @@ pub(super) struct Prospect {
     /// In minerals: the zerglings lost, their absence, and our earlier deaths on unseen parts of the way.
     pub cost: i32,
     pub defended: bool,
-    /// The fire on its route and on the shortest: what one zergling would lose if all of it were aimed there.
-    pub fire: (i32, i32),
+
     /// Where the way has to be taken in single file.
     pub gap: Option<Pixel>,
     /// The first place on the way that a single zergling should look at.
@@ -140,7 +139,7 @@ impl Prospect {
             forecast,
             cost,
             defended: ways.shortest.damage > 0 || forecast.is_covered,
-            fire: (route.damage, ways.shortest.damage),
+
             gap: ways.gap,
             blind_spot: doubts.blind_spot,
             dark_spot: doubts.dark_spot,

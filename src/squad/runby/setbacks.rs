@@ -89,3 +89,28 @@ impl Setbacks {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rsbwapi::UnitType;
+
+    use super::*;
+    use crate::world::scene::Scene;
+
+    #[test]
+    fn held_ramp_is_remembered_until_it_is_seen_clear() {
+        let is_remembered = |frame, is_in_sight, is_manned| {
+            let (mut scene, mut setbacks) = (Scene::with_bases(), Setbacks::default());
+            setbacks.note_block(Pixel::new(1000, 1000), Frame(0));
+            scene.seen.frame = Frame(frame);
+            scene.seen.visible = crate::grid::BitGrid::from_fn(64, 64, |_| is_in_sight);
+            if is_manned {
+                scene.enemy(UnitType::Protoss_Zealot, 1020, 1000);
+            }
+            setbacks.review(&scene.world());
+            !setbacks.blocks.is_empty()
+        };
+        assert!(is_remembered(9000, false, false) && is_remembered(9000, true, true));
+        assert!(is_remembered(100, true, false) && !is_remembered(9000, true, false));
+    }
+}

@@ -38,13 +38,16 @@ pub(super) struct Staging {
 }
 
 impl Staging {
-    /// `None` when there is nowhere to hide.
+    /// `None` when there is neither a target to close in on nor a place to hide.
     pub fn new(id: SquadId, pack: &[&Unit], prospect: Prospect, field: &mut Field) -> Option<Self> {
         let hideout = hideout(
             group::center(pack.iter().copied())?,
             prospect.mineral_line,
             field,
-        )?;
+        )
+        .or(prospect
+            .is_promising()
+            .then(|| field.world.front_base().center))?;
         let reason = format!(
             "{} zerglings can be spared to wait at {hideout:?} for an opening",
             pack.len()

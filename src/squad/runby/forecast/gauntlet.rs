@@ -21,8 +21,8 @@ const LONGEST_RUN: i32 = 1200;
 const IN_THE_WAY: i32 = 80;
 /// In percent of its top speed.
 const BLOCKED_PACE: i32 = 12;
-const SQUEEZED_PACE: i32 = 35;
-const OPEN_PACE: i32 = 90;
+const SQUEEZED_PACE: i32 = 32;
+const OPEN_PACE: i32 = 80;
 /// How long a defender stands still to fire, in frames.
 const SHOT_FRAMES: i32 = 8;
 

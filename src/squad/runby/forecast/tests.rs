@@ -54,8 +54,8 @@ fn open_base_loses_all_but_the_workers_that_run() {
 
 #[test]
 fn cannon_fires_a_shot_every_22_frames_while_the_pack_is_in_range() {
-    // Its circle and our column are 620 pixels, or 88 frames, and two shots kill a zergling.
-    let passed = against(1, Protoss_Photon_Cannon, 1540, 800);
+    // Its circle and our column are 610 pixels, or 84 frames, and two shots kill a zergling.
+    let passed = against(1, Protoss_Photon_Cannon, 1600, 800);
     assert_eq!(
         (passed.damage, passed.toll),
         (4 * ZERGLING_HEALTH / 2, passed.damage)
@@ -111,4 +111,16 @@ fn vultures_cannot_follow_through_a_gap() {
         .haul
     });
     assert!(open.kills < 8 && walled.kills == 8, "{open:?} {walled:?}");
+}
+
+#[test]
+fn gap_between_two_buildings_keeps_the_pack_under_fire_for_longer() {
+    let mut scene = mining_base();
+    scene.enemy(Protoss_Photon_Cannon, 1640, 900);
+    let open = forecast_with(&scene, Unknowns::default()).damage;
+    for x in [1470, 1610] {
+        scene.enemy(UnitType::Protoss_Gateway, x, 800);
+    }
+    let narrow = forecast_with(&scene, Unknowns::default()).damage;
+    assert!(narrow > open, "{narrow} against {open}");
 }

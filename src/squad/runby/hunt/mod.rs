@@ -22,6 +22,8 @@ const LAST_STRETCH: i32 = 96;
 /// Further than this many pixels, the game's own chase stalls at each change of target.
 const CHASE: i32 = 96;
 const FORECAST_PERIOD: i32 = 6;
+/// A pack that changes its aim oftener than once in this many frames wounds many and kills none.
+const RESOLVE_FRAMES: i32 = 48;
 /// The first frames of a hunt go on getting in, and show too little of the base to judge it by.
 const DIVE_FRAMES: i32 = 48;
 /// A hunt ends when it has not been worth going on for this many frames, or has killed nothing for that many.
@@ -48,6 +50,8 @@ pub(super) struct Hunt {
     last_worthwhile: Frame,
     destroyed: i32,
     aim: Aim,
+    /// It keeps to that aim until then.
+    resolved_until: Frame,
     /// What static defence takes on the way out, in hit points; `None` when there is no way out.
     toll: Option<i32>,
 }
@@ -88,6 +92,7 @@ impl Hunt {
             last_worthwhile: now + DIVE_FRAMES,
             destroyed: 0,
             aim: Aim::Kill(Tactic::Workers),
+            resolved_until: now,
             toll,
         }
     }
@@ -153,11 +158,14 @@ impl Hunt {
                 .any(|enemy| enemy.unit.kind.is_building() && is_clear_of_fire(&enemy.unit, field))
         };
         let razes = haul.gain == 0 && !has_soldiers && !is_diving && has_ruins();
-        self.aim = if razes {
+        let aim = if razes {
             Aim::Raze
         } else {
             Aim::Kill(haul.tactic)
         };
+        if aim != self.aim && (world.frame >= self.resolved_until || self.aim == Aim::Raze) {
+            (self.aim, self.resolved_until) = (aim, world.frame + RESOLVE_FRAMES);
+        }
         if haul.gain > 0 || razes {
             self.last_worthwhile = self.last_worthwhile.max(world.frame);
         }

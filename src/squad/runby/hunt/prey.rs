@@ -85,10 +85,11 @@ impl<'a> Prey<'a> {
             Aim::Raze if cover > 0 => return None,
             _ if unit.kind.is_worker() && unit.order == Order::Move && cover > 0 => return None,
             _ if unit.kind.is_worker() => 400,
-            Aim::Kill(Tactic::Defenders) if is_defender => 500,
+            Aim::Kill(Tactic::Defenders) if is_defender => 600 - unit.health().min(200) / 2,
             // A bite at static defence is wasted unless the whole pack joins in.
             _ if is_defender && unit.kind.is_building() => return None,
-            _ if is_defender => 200,
+            // Each bite at a dying one saves the blows that it would have struck.
+            _ if is_defender => 200 + 3 * (100 - unit.health()).max(0),
             Aim::Raze => rules::value(unit.kind) * 400 / unit.health().max(100),
             Aim::Kill(_) => return None,
         };

@@ -66,12 +66,7 @@ impl Runby {
         prospect: &Prospect,
         field: &mut Field,
     ) -> Self {
-        let (fire, shortest) = prospect.fire;
-        field.decide(
-            id,
-            "launch runby",
-            format!("{prospect}; its route has {fire} fire, and the shortest {shortest}"),
-        );
+        field.decide(id, "launch runby", prospect.to_string());
         Self {
             id,
             target: prospect.target,

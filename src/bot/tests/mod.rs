@@ -1,18 +1,19 @@
 //! The whole bot, shown one situation for a second or two.
 
+mod runbys;
+
 use rsbwapi::UpgradeType;
 
 use super::*;
-use crate::grid::BitGrid;
 use crate::grid::Frame;
+use crate::world::Flags;
 use crate::world::Kind::{
     Protoss_Gateway, Protoss_Nexus, Protoss_Photon_Cannon, Protoss_Probe, Protoss_Zealot,
     Terran_Barracks, Terran_Marine, Terran_Vulture, Zerg_Hatchery, Zerg_Hydralisk, Zerg_Mutalisk,
     Zerg_Overlord, Zerg_Scourge, Zerg_Zergling,
 };
 use crate::world::scene::Scene;
-use crate::world::{Action, Role, Side};
-use crate::world::{Decision, Flags};
+use crate::world::{Action, Side};
 
 /// The bot after 72 frames in which nothing moves, and all that it answered.
 fn watch(scene: &Scene, options: &[&str]) -> (Bot, Output) {
@@ -21,15 +22,20 @@ fn watch(scene: &Scene, options: &[&str]) -> (Bot, Output) {
         scene.setup.clone(),
         Config::default().with_overrides(&options).unwrap(),
     );
+    let output = show(&mut bot, scene, 0..72);
+    (bot, output)
+}
+
+fn show(bot: &mut Bot, scene: &Scene, frames: std::ops::Range<i32>) -> Output {
     let (mut seen, mut all) = (scene.seen.clone(), Output::default());
-    for frame in 0..72 {
+    for frame in frames {
         seen.frame = Frame(frame);
         let output = bot.step(&seen, &mut Backstop::recorded(None));
         all.commands.extend(&output.commands);
         all.decisions.extend_from_slice(&output.decisions);
     }
     assert_eq!(bot.panics(), 0);
-    (bot, all)
+    all
 }
 
 fn chose(output: &Output, choice: &str) -> bool {
@@ -70,43 +76,6 @@ fn eight_zerglings_attack_one_zealot_and_run_from_six() {
     assert!(chose(&bold, "engage") && attacks(&bold));
     let (_, shy) = watch(&skirmish(6), &[]);
     assert!(chose(&shy, "yield") && !attacks(&shy));
-}
-
-#[test]
-fn runby_goes_round_cannons_that_cover_the_shortest_way() {
-    let (bot, _) = watch(&cannon_line(), &[]);
-    let [report] = &bot.runbys()[..] else {
-        panic!("one runby is launched")
-    };
-    assert_eq!((report.launched, report.defended), (10, true));
-    assert_eq!(report.damage_predicted, 0);
-    let route = bot
-        .squads()
-        .find(|squad| squad.role == Role::Runby)
-        .unwrap()
-        .route;
-    assert!(
-        route.iter().any(|waypoint| (waypoint.x - 1536).abs() > 224),
-        "{route:?}"
-    );
-}
-
-#[test]
-fn no_runby_goes_to_a_mineral_line_full_of_marines() {
-    let mut scene = cannon_line();
-    scene.row(Terran_Marine, Side::Enemy, 10, Pixel::new(1400, 1640));
-    let (bot, output) = watch(&scene, &[]);
-    assert!(bot.runbys().is_empty() && chose(&output, "no runby"));
-}
-
-#[test]
-fn runbys_can_be_switched_off() {
-    assert!(
-        watch(&cannon_line(), &["runby.enabled=false"])
-            .0
-            .runbys()
-            .is_empty()
-    );
 }
 
 #[test]
@@ -195,38 +164,6 @@ fn two_scourge_go_for_each_mutalisk_and_none_for_an_overlord() {
     assert_eq!(
         attacks_with(&output, &scene, Zerg_Scourge),
         [Zerg_Mutalisk; 2]
-    );
-}
-
-#[test]
-fn large_pack_strikes_two_open_bases_at_once() {
-    let mut scene = Scene::with_bases();
-    scene.seen.holdings.upgrades.levels[UpgradeType::Metabolic_Boost as usize] = 1;
-    for row in 0..2 {
-        scene.row(Zerg_Zergling, Side::Own, 7, Pixel::new(950, 900 + 24 * row));
-    }
-    for (x, y) in [(1664, 1648), (384, 1136)] {
-        scene.enemy(Protoss_Nexus, x, y);
-        scene.row(Protoss_Probe, Side::Enemy, 8, Pixel::new(x - 200, y + 70));
-    }
-    let reports = watch(&scene, &[]).0.runbys();
-    let [first, second] = &reports[..] else {
-        panic!("{reports:?}")
-    };
-    assert_eq!((first.launched, second.launched), (7, 7));
-    assert_ne!(first.target, second.target);
-}
-
-#[test]
-fn pack_does_not_commit_to_a_way_that_it_has_not_seen() {
-    let mut scene = cannon_line();
-    scene.seen.visible = BitGrid::from_fn(64, 64, |tile| tile.y < 24 || tile.y > 48);
-    let (bot, output) = watch(&scene, &[]);
-    let is_unseen = |decision: &Decision| decision.reason.starts_with("the way has not been seen");
-    assert!(
-        bot.runbys().is_empty() && output.decisions.iter().any(is_unseen),
-        "{:?}",
-        output.decisions
     );
 }
 

@@ -1,0 +1,208 @@
+use std::collections::BTreeMap;
+
+use super::*;
+use crate::grid::BitGrid;
+use crate::world::{Decision, Role, Unit, UnitId};
+
+#[test]
+fn runby_goes_round_cannons_that_cover_the_shortest_way() {
+    let (bot, _) = watch(&cannon_line(), &[]);
+    let [report] = &bot.runbys()[..] else {
+        panic!("one runby is launched")
+    };
+    assert_eq!((report.launched, report.defended), (10, true));
+    assert_eq!(report.damage_predicted, 0);
+    let route = bot
+        .squads()
+        .find(|squad| squad.role == Role::Runby)
+        .unwrap()
+        .route;
+    assert!(
+        route.iter().any(|waypoint| (waypoint.x - 1536).abs() > 224),
+        "{route:?}"
+    );
+}
+
+#[test]
+fn no_runby_goes_to_a_mineral_line_full_of_marines() {
+    let mut scene = cannon_line();
+    scene.row(Terran_Marine, Side::Enemy, 10, Pixel::new(1400, 1640));
+    let (bot, output) = watch(&scene, &[]);
+    assert!(bot.runbys().is_empty() && chose(&output, "no runby"));
+}
+
+#[test]
+fn runbys_can_be_switched_off() {
+    assert!(
+        watch(&cannon_line(), &["runby.enabled=false"])
+            .0
+            .runbys()
+            .is_empty()
+    );
+}
+
+#[test]
+fn large_pack_strikes_two_open_bases_at_once() {
+    let mut scene = Scene::with_bases();
+    scene.seen.holdings.upgrades.levels[UpgradeType::Metabolic_Boost as usize] = 1;
+    for row in 0..2 {
+        scene.row(Zerg_Zergling, Side::Own, 7, Pixel::new(950, 900 + 24 * row));
+    }
+    for (x, y) in [(1664, 1648), (384, 1136)] {
+        scene.enemy(Protoss_Nexus, x, y);
+        scene.row(Protoss_Probe, Side::Enemy, 8, Pixel::new(x - 200, y + 70));
+    }
+    let reports = watch(&scene, &[]).0.runbys();
+    let [first, second] = &reports[..] else {
+        panic!("{reports:?}")
+    };
+    assert_eq!((first.launched, second.launched), (7, 7));
+    assert_ne!(first.target, second.target);
+}
+
+#[test]
+fn pack_does_not_commit_to_a_way_that_it_has_not_seen() {
+    let mut scene = cannon_line();
+    scene.seen.visible = BitGrid::from_fn(64, 64, |tile| tile.y < 24 || tile.y > 48);
+    let (bot, output) = watch(&scene, &[]);
+    let is_unseen = |decision: &Decision| decision.reason.starts_with("the way has not been seen");
+    assert!(
+        bot.runbys().is_empty() && output.decisions.iter().any(is_unseen),
+        "{:?}",
+        output.decisions
+    );
+}
+
+fn zerglings(scene: &mut Scene) -> impl Iterator<Item = &mut Unit> {
+    scene
+        .seen
+        .units
+        .iter_mut()
+        .filter(|unit| unit.kind == Zerg_Zergling)
+}
+
+/// The last order that each unit was given.
+fn orders(output: &Output) -> BTreeMap<UnitId, Action> {
+    output
+        .commands
+        .iter()
+        .map(|command| (command.unit, command.action))
+        .collect()
+}
+
+fn open_base() -> Scene {
+    let mut scene = cannon_line();
+    scene
+        .seen
+        .units
+        .retain(|unit| unit.kind != Protoss_Photon_Cannon);
+    scene
+}
+
+#[test]
+fn pack_in_the_open_runs_abreast_and_nobody_waits() {
+    let mut scene = open_base();
+    for (unit, index) in zerglings(&mut scene).zip(0..) {
+        unit.position = Pixel::new(1520 + 20 * (index % 2), 400 + 50 * (index / 2));
+    }
+    let mut bot = Bot::new(scene.setup.clone(), Config::default());
+    let orders = orders(&show(&mut bot, &scene, 0..44));
+    let mut lanes: Vec<i32> = zerglings(&mut scene)
+        .map(|unit| match orders[&unit.id] {
+            Action::Move(to) if to.y > unit.position.y + 64 => to.x,
+            other => panic!("{other:?}"),
+        })
+        .collect();
+    lanes.sort_unstable();
+    assert!(lanes[9] - lanes[0] >= 96, "{lanes:?}");
+}
+
+#[test]
+fn one_zergling_looks_behind_the_cannons_and_the_rest_go_once_it_is_dead() {
+    let mut scene = open_base();
+    // A cliff leaves one way in, past a cannon.
+    let map = &mut scene.setup.map;
+    map.walkable = BitGrid::from_fn(256, 256, |cell| {
+        !(128..136).contains(&cell.y) || (184..200).contains(&cell.x)
+    });
+    scene.enemy(Protoss_Photon_Cannon, 1640, 1130);
+    scene.seen.visible = BitGrid::from_fn(64, 64, |tile| tile.y < 37 || tile.y > 48);
+    for (unit, index) in zerglings(&mut scene).zip(0..) {
+        unit.position = Pixel::new(1440 + 20 * (index % 5), 700 + 20 * (index / 5));
+    }
+    let mut bot = Bot::new(scene.setup.clone(), Config::default());
+    let output = show(&mut bot, &scene, 0..44);
+    let mut orders = orders(&output);
+    orders.retain(|_, action| matches!(action, Action::Move(to) if to.y > 780));
+    assert!(
+        bot.runbys().is_empty() && orders.len() == 1,
+        "{:?}",
+        output.decisions
+    );
+
+    scene
+        .seen
+        .units
+        .retain(|unit| !orders.contains_key(&unit.id));
+    let output = show(&mut bot, &scene, 44..96);
+    let sizes: Vec<i32> = bot.runbys().iter().map(|report| report.launched).collect();
+    assert_eq!(sizes, [9], "{:?}", output.decisions);
+}
+
+/// The orders of a pack that was sent at an open base, once `arrange` has put it there.
+fn hunt(arrange: impl Fn(&mut Scene)) -> (Scene, BTreeMap<UnitId, Action>) {
+    let mut scene = open_base();
+    let (mut bot, _) = watch(&scene, &[]);
+    for (unit, index) in zerglings(&mut scene).zip(0..) {
+        unit.position = Pixel::new(1440 + 18 * index, 1722);
+    }
+    arrange(&mut scene);
+    let output = show(&mut bot, &scene, 72..136);
+    assert!(chose(&output, "hunt workers"), "{:?}", output.decisions);
+    (scene, orders(&output))
+}
+
+#[test]
+fn hunters_share_the_workers_out_and_one_is_enough_for_a_dying_one() {
+    let first_probe = |scene: &Scene| {
+        scene
+            .seen
+            .units
+            .iter()
+            .position(|unit| unit.kind == Protoss_Probe)
+            .unwrap()
+    };
+    let (scene, orders) = hunt(|scene| {
+        let index = first_probe(scene) + 3;
+        let probe = &mut scene.seen.units[index];
+        (probe.hit_points, probe.shields) = (4, 0);
+    });
+    let probes = &scene.seen.units[first_probe(&scene)..][..8];
+    let hunters: Vec<usize> = probes
+        .iter()
+        .map(|probe| {
+            orders
+                .values()
+                .filter(|&&action| action == Action::Attack(probe.id))
+                .count()
+        })
+        .collect();
+    assert!(
+        hunters.iter().sum::<usize>() == 10
+            && hunters[3] == 1
+            && hunters.iter().all(|&count| count <= 3),
+        "{hunters:?}"
+    );
+}
+
+#[test]
+fn straggler_runs_on_past_a_zealot() {
+    let (mut scene, orders) = hunt(|scene| {
+        zerglings(scene).next().unwrap().position = Pixel::new(1500, 900);
+        for index in 0..5 {
+            scene.enemy(Protoss_Zealot, 1528 + 24 * index, 900);
+        }
+    });
+    let order = orders[&zerglings(&mut scene).next().unwrap().id];
+    assert!(matches!(order, Action::Move(to) if to.y > 960), "{order:?}");
+}
