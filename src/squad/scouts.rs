@@ -17,7 +17,8 @@ const FIRST_ZERGLING: i32 = 5500;
 const REPLACEMENT_FRAMES: i32 = 900;
 /// A place that has not been reached in this many frames is skipped.
 const PATIENCE: i32 = 900;
-/// A zergling that comes to a stop bites whatever is within this many pixels.
+/// A zergling with fewer pixels than this to go is about to stop, and then bites whatever is within that many.
+const ABOUT_TO_STOP: i32 = 128;
 const TEMPTATION: i32 = 112;
 
 #[derive(Debug)]
@@ -30,6 +31,17 @@ pub(super) struct Scouts {
     errand: Option<(Pixel, Frame)>,
     given_up: Vec<(Pixel, Frame)>,
     next_recruit: Frame,
+}
+
+/// Where a zergling turns to before it stops beside a building, since a bite would raise the alarm.
+pub(super) fn shy_away(unit: &Unit, course: &Course, world: &World) -> Option<Pixel> {
+    course
+        .bearing(unit.position, 0)
+        .filter(|bearing| bearing.remaining < ABOUT_TO_STOP && !unit.kind.is_worker())?;
+    let mut enemies = world.enemies.visible().map(|enemy| &enemy.unit);
+    let building =
+        enemies.find(|other| other.kind.is_building() && unit.gap(other) < TEMPTATION)?;
+    Some(unit.position.toward(building.position, -96))
 }
 
 impl Default for Scouts {
@@ -141,20 +153,11 @@ impl Scouts {
         {
             return Action::Move(field.influence.flee(walker.position, Layer::Ground));
         }
-        let bearing = self.course.bearing(walker.position, 160);
-        let is_about_to_stop = bearing.is_some_and(|bearing| bearing.remaining < 128);
-        let mut buildings = world
-            .enemies
-            .visible()
-            .map(|enemy| &enemy.unit)
-            .filter(|unit| unit.kind.is_building());
-        match buildings.find(|building| is_about_to_stop && walker.gap(building) < TEMPTATION) {
-            // A bite would raise the alarm.
-            Some(building) if !walker.kind.is_worker() => {
-                Action::Move(walker.position.toward(building.position, -96))
-            }
-            _ => Action::Move(bearing.map_or(to, |bearing| bearing.next)),
-        }
+        let onward = self
+            .course
+            .bearing(walker.position, 160)
+            .map_or(to, |bearing| bearing.next);
+        Action::Move(shy_away(walker, &self.course, world).unwrap_or(onward))
     }
 
     fn next_errand(&self, walker: &Unit, world: &World) -> Option<Pixel> {

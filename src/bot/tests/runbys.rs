@@ -123,17 +123,17 @@ fn one_zergling_looks_behind_the_cannons_and_the_rest_go_once_it_is_dead() {
     // A cliff leaves one way in, past a cannon.
     let map = &mut scene.setup.map;
     map.walkable = BitGrid::from_fn(256, 256, |cell| {
-        !(128..136).contains(&cell.y) || (184..200).contains(&cell.x)
+        !(140..148).contains(&cell.y) || (184..200).contains(&cell.x)
     });
-    scene.enemy(Protoss_Photon_Cannon, 1640, 1130);
-    scene.seen.visible = BitGrid::from_fn(64, 64, |tile| tile.y < 37 || tile.y > 48);
+    scene.enemy(Protoss_Photon_Cannon, 1640, 1240);
+    scene.seen.visible = BitGrid::from_fn(64, 64, |tile| tile.y < 38 || tile.y > 48);
     for (unit, index) in zerglings(&mut scene).zip(0..) {
-        unit.position = Pixel::new(1440 + 20 * (index % 5), 700 + 20 * (index / 5));
+        unit.position = Pixel::new(1440 + 20 * (index % 5), 800 + 20 * (index / 5));
     }
     let mut bot = Bot::new(scene.setup.clone(), Config::default());
     let output = show(&mut bot, &scene, 0..44);
     let mut orders = orders(&output);
-    orders.retain(|_, action| matches!(action, Action::Move(to) if to.y > 780));
+    orders.retain(|_, action| matches!(action, Action::Move(to) if to.y > 880));
     assert!(
         bot.runbys().is_empty() && orders.len() == 1,
         "{:?}",

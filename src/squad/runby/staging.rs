@@ -11,6 +11,7 @@ use crate::path::{Goal, Query};
 use crate::squad::Field;
 use crate::squad::group::{self, Squad, Stance, units};
 use crate::squad::route::Course;
+use crate::squad::scouts::shy_away;
 use crate::threat::Sources;
 use crate::world::{Action, Layer, Role, SquadId, SquadView, Unit, UnitId, World};
 
@@ -215,7 +216,9 @@ impl Staging {
             let action = if is_in_fire && !(braves_fire && self.spotter == Some(unit.id)) {
                 Action::Move(field.influence.flee(unit.position, Layer::Ground))
             } else {
-                next.filter(|next| unit.position.distance(*next) >= 56)
+                shy_away(unit, &self.course, world)
+                    .or(next)
+                    .filter(|next| unit.position.distance(*next) >= 56)
                     .map_or(Action::Stop, Action::Move)
             };
             field.orders.want(unit.id, action);
