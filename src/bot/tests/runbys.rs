@@ -125,6 +125,7 @@ fn one_zergling_looks_behind_the_cannons_and_the_rest_go_once_it_is_dead() {
     map.walkable = BitGrid::from_fn(256, 256, |cell| {
         !(140..148).contains(&cell.y) || (184..200).contains(&cell.x)
     });
+    map.buildable = BitGrid::from_fn(64, 64, |tile| !(35..37).contains(&tile.y));
     scene.enemy(Protoss_Photon_Cannon, 1640, 1240);
     scene.seen.visible = BitGrid::from_fn(64, 64, |tile| tile.y < 38 || tile.y > 48);
     for (unit, index) in zerglings(&mut scene).zip(0..) {

@@ -49,18 +49,13 @@ fn next_in_lane(course: &Course, from: Pixel, lane: i32, field: &Field) -> Optio
             .navigator
             .can_walk_straight(UnitType::Zerg_Zergling, start, end)
     };
-    let aside = |at: Pixel, lane: i32| {
-        let ahead = middle - behind;
-        at.toward(
-            at.offset(-ahead.y * lane.signum(), ahead.x * lane.signum()),
-            lane.abs(),
-        )
-    };
+    let ahead = middle - behind;
+    let aside = |lane| middle.toward(middle.offset(-ahead.y, ahead.x), lane);
 
     let is_good = |&lane: &i32| {
         let is_as_safe =
-            || fire(aside(middle, lane + lane.signum() * BERTH / 2), field) <= fire(middle, field);
-        let to = aside(middle, lane);
+            || fire(aside(lane + lane.signum() * BERTH / 2), field) <= fire(middle, field);
+        let to = aside(lane);
         (!field.config.path.threat_aware || is_as_safe())
             && is_open(middle, to)
             && is_open(from, to)
@@ -69,7 +64,7 @@ fn next_in_lane(course: &Course, from: Pixel, lane: i32, field: &Field) -> Optio
         [lane, lane / 2, lane / 4]
             .into_iter()
             .find(is_good)
-            .map_or(middle, |lane| aside(middle, lane)),
+            .map_or(middle, aside),
     )
 }
 

@@ -79,7 +79,7 @@ impl Setbacks {
             .find(|(at, _)| distance_to(way, *at) < AT_THE_BLOCK)
         {
             Some(&(at, when)) if may_look && now - when >= LOOK_PERIOD => {
-                prospect.dark_spot = Some(at)
+                prospect.dark_spot = Some(at);
             }
             Some(_) => prospect.object(Objection::HeldLastTime),
             None => {}

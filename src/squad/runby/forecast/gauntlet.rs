@@ -90,8 +90,8 @@ pub(super) fn run(
         let neck = stretch
             .min_by_key(|&index| (widths[index], head.abs_diff(index + column / 2)))
             .unwrap_or(0);
-        let pace = pace(track[neck], widths[neck], &guards);
-        walked += pack.speed * STEP_FRAMES * pace / 100 / 256;
+        let percent = pace(track[neck], widths[neck], &guards);
+        walked += pack.speed * STEP_FRAMES * percent / 100 / 256;
     }
     Passage {
         damage: in_hit_points(all),

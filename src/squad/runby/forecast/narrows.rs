@@ -1,7 +1,7 @@
 //! How much room a way leaves between cliffs and buildings.
 
 use crate::grid::{Pixel, PixelBox};
-use crate::world::{Layer, World};
+use crate::world::{Layer, Unit, World};
 
 /// A way this many pixels wide is as good as open ground.
 pub(super) const OPEN_GROUND: i32 = 128;
@@ -12,7 +12,7 @@ pub(super) fn widths(track: &[Pixel], world: &World) -> Vec<i32> {
     let standing = world.enemies.located().map(|enemy| &enemy.unit);
     let buildings: Vec<PixelBox> = standing
         .filter(|unit| unit.kind.is_building() && unit.layer() == Layer::Ground)
-        .map(|unit| unit.bounds())
+        .map(Unit::bounds)
         .collect();
     let mut near = Vec::new();
     let width_at = |index: usize| {
@@ -29,8 +29,9 @@ pub(super) fn widths(track: &[Pixel], world: &World) -> Vec<i32> {
                 && !near.iter().any(|bounds: &PixelBox| bounds.contains(*place))
         };
         let free_towards = |side: i32| {
-            let across = at.offset(-ahead.y * side, ahead.x * side);
-            let places = (1..=OPEN_GROUND / GRAIN).map(|step| at.toward(across, step * GRAIN));
+            let right = at.offset(-ahead.y, ahead.x);
+            let places =
+                (1..=OPEN_GROUND / GRAIN).map(|step| at.toward(right, side * step * GRAIN));
             GRAIN * places.take_while(is_free).count() as i32
         };
         (GRAIN + free_towards(-1) + free_towards(1)).min(OPEN_GROUND)

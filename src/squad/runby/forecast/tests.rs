@@ -54,7 +54,7 @@ fn open_base_loses_all_but_the_workers_that_run() {
 
 #[test]
 fn cannon_fires_a_shot_every_22_frames_while_the_pack_is_in_range() {
-    // Its circle and our column are 610 pixels, or 84 frames, and two shots kill a zergling.
+    // Its circle and our column are 610 pixels, or 93 frames, and two shots kill a zergling.
     let passed = against(1, Protoss_Photon_Cannon, 1600, 800);
     assert_eq!(
         (passed.damage, passed.toll),
