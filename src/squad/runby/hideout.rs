@@ -3,9 +3,17 @@
 use crate::grid::{Pixel, Walk};
 use crate::squad::Field;
 use crate::squad::route::distance_to;
+use crate::world::World;
 
 /// A hideout is at least this many pixels from the enemy's buildings and from its army's road.
 const OUT_OF_SIGHT: i32 = 416;
+
+pub(super) fn is_watched(at: Pixel, world: &World) -> bool {
+    world
+        .enemies
+        .located()
+        .any(|enemy| enemy.unit.position.distance(at) < OUT_OF_SIGHT)
+}
 
 /// The open ground nearest to the target that neither the enemy's buildings nor its marching army see.
 pub(super) fn hideout(from: Pixel, target: Pixel, field: &Field) -> Option<Pixel> {
@@ -30,13 +38,9 @@ pub(super) fn hideout(from: Pixel, target: Pixel, field: &Field) -> Option<Pixel
         .chokepoints()
         .iter()
         .map(|choke| Walk::from(choke.center()).center());
-    let hidden = tops.chain(gates).filter(|&at| {
-        let is_watched = world
-            .enemies
-            .located()
-            .any(|enemy| enemy.unit.position.distance(at) < OUT_OF_SIGHT);
-        !is_watched && distance_to(&road, at) >= OUT_OF_SIGHT
-    });
+    let hidden = tops
+        .chain(gates)
+        .filter(|&at| !is_watched(at, world) && distance_to(&road, at) >= OUT_OF_SIGHT);
     let scored = hidden.filter_map(|at| {
         let to_main = world.ground_distance(at, theirs)?;
         // Ground that is reached only through the enemy's main or natural is no place to wait.

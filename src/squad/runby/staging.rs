@@ -2,7 +2,7 @@
 
 use rsbwapi::UnitType;
 
-use super::hideout::hideout;
+use super::hideout::{hideout, is_watched};
 use super::lanes;
 use super::prospect::{Objection, Prospect};
 use super::spare::is_needed_at_home;
@@ -85,6 +85,11 @@ impl Staging {
                     .or_else(nearest)
             });
         self.spotter = spotter;
+        if is_watched(self.hideout, world) {
+            let center = group::center(units(&self.members, world));
+            let other = center.and_then(|center| hideout(center, prospect.mineral_line, field));
+            self.hideout = other.unwrap_or(world.front_base().center);
+        }
         if prospect.is_promising() {
             self.last_promise = world.frame;
         }
