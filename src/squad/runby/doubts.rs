@@ -32,7 +32,7 @@ pub(super) struct Doubts {
     pub static_fire: Option<i32>,
 }
 
-fn shooters<'a>(at: Pixel, field: &'a Field) -> impl Iterator<Item = &'a Enemy> {
+pub(super) fn shooters<'a>(at: Pixel, field: &'a Field) -> impl Iterator<Item = &'a Enemy> {
     let attackers = field
         .threats
         .attackers(Layer::Ground, Sources::Both, at.walk());

@@ -1,11 +1,13 @@
 //! One runby, from its launch to its end.
 
+mod dash;
 mod replan;
 mod way_in;
 mod way_out;
 
 use rsbwapi::UnitType;
 
+use super::doubts::shooters;
 use super::forecast::Pack;
 use super::hunt::{Hunt, Verdict};
 use super::lanes;
@@ -16,12 +18,10 @@ use super::tally::Tally;
 use crate::grid::{Frame, Pixel};
 use crate::path::Query;
 use crate::squad::Field;
+use crate::squad::contact::is_rooted;
 use crate::squad::group::{self, units};
 use crate::squad::route::{Course, shortest};
 use crate::world::{Action, BaseIndex, Role, RunbyReport, SquadId, SquadView, Unit, UnitId, World};
-
-/// In pixels from the workers.
-const LAST_DASH: i32 = 448;
 
 #[derive(Debug)]
 enum Phase {
@@ -164,14 +164,11 @@ impl Runby {
             UnitType::Zerg_Hydralisk
         };
         let query = Query::new(mover, rear.unwrap_or(center), self.quarry);
-        // This near, going round the fire would take it behind the minerals, and give the defence time.
+        let guns = |at| shooters(at, field).filter(|it| is_rooted(&it.unit)).count();
+        let dashes = dash::is_worth_it(center, query, guns);
         self.course.steer(
             field.navigator,
-            if center.distance(self.quarry) < LAST_DASH {
-                shortest(query)
-            } else {
-                query
-            },
+            if dashes { shortest(query) } else { query },
         );
         match hunt.step(
             &pack,
