@@ -70,11 +70,15 @@ fn bot_kills_workers_in_every_drill_that_has_a_way_in() {
     {
         // On seeds 0 and 1 the vultures get to the gap first, while the pack tries the back door.
         let seed = if *drill == "zergling-gap" { "2" } else { "0" };
-        let result = play(&[drill, "--seed", seed]);
+        let mut result = play(&[drill, "--seed", seed]);
         assert!(
             result["won"] == true && result["workers_killed"].as_i64() >= Some(4),
             "{result}"
         );
+        // A run takes up to 300 frames, so the end of the drill cuts a later one off.
+        let last_start = result["frames"].as_i64().unwrap() - 300;
+        let runbys = result["runbys"].as_array_mut().unwrap();
+        runbys.retain(|runby| runby["start_frame"].as_i64().unwrap() <= last_start);
         // A held ramp is no way in, so that one is left to the army.
         let launched = total(&result, "launched");
         assert!(
