@@ -95,6 +95,17 @@ impl<const SIZE: i32> BitGrid<SIZE> {
         }
     }
 
+    /// Clears those of these cells of one row that are on the map.
+    pub fn clear_row(&mut self, y: i32, columns: std::ops::Range<i32>) {
+        let (mut x, end) = (columns.start.max(0), columns.end.min(self.width));
+        while x < end && (0..self.height).contains(&y) {
+            let count = (end - x).min(64 - x % 64);
+            let word = y as usize * self.words_per_row + x as usize / 64;
+            self.words[word] &= !(u64::MAX >> (64 - count) << (x % 64));
+            x += count;
+        }
+    }
+
     /// The set cells, row by row.
     pub fn ones(&self) -> impl Iterator<Item = Point<SIZE>> {
         self.words.iter().enumerate().flat_map(|(index, &word)| {

@@ -15,6 +15,7 @@ pub mod planner;
 mod request;
 mod route;
 pub mod search;
+mod sight;
 mod snap;
 
 pub use clearance::Clearance;

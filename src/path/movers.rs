@@ -1,16 +1,17 @@
 //! The grids of each size of mover.
 
 use std::cell::OnceCell;
+use std::collections::VecDeque;
 
 use bwem_rs::Map;
 use rsbwapi::UnitType;
 
 use super::obstacles::Obstacles;
 use super::search::Space;
-use super::{Clearance, Doors, Fire};
+use super::{Clearance, Doors, Fire, sight};
 use crate::budget::Work;
 use crate::config::PathConfig;
-use crate::grid::BitGrid;
+use crate::grid::{BitGrid, Pixel, PixelBox};
 use crate::threat::{Revision, Sources};
 use crate::world::World;
 
@@ -18,6 +19,9 @@ use crate::world::World;
 const ANY_FLYER: UnitType = UnitType::Zerg_Mutalisk;
 /// The movers whose grids are made ahead of need.
 const USUAL: [UnitType; 3] = [UnitType::Zerg_Zergling, ANY_FLYER, UnitType::Zerg_Hydralisk];
+/// The work of repainting one obstacle for one mover, and how much of that is done without waiting for the budget.
+const REPAINT: u32 = 300;
+const AT_ONCE: u32 = 2000;
 
 /// A mover's cells as they were when its latest plan began.
 #[derive(Debug, Default)]
@@ -43,7 +47,9 @@ struct Mover {
 pub struct Movers {
     walkable: BitGrid<8>,
     obstacles: Obstacles,
-    /// Counts the frames in which obstacles came or went.
+    /// Where obstacles came or went, and the grids do not show it yet.
+    stale: VecDeque<PixelBox>,
+    /// Counts the changes to the grids.
     revision: u32,
     /// Each is made when first needed, and then kept up to date.
     by_kind: Vec<OnceCell<Box<Mover>>>,
@@ -61,6 +67,7 @@ impl Movers {
         Self {
             walkable: world.map().walkable.clone(),
             obstacles,
+            stale: VecDeque::new(),
             revision: 0,
             by_kind: (0..=UnitType::MAX as usize)
                 .map(|_| OnceCell::new())
@@ -75,16 +82,23 @@ impl Movers {
 
     pub fn sync(&mut self, world: &World, config: &PathConfig) {
         self.obstacles.sync(world, config);
-        if self.obstacles.changes().is_empty() {
-            return;
-        }
-        self.revision += 1;
-        let made = self.by_kind.iter_mut().filter_map(OnceCell::get_mut);
-        for mover in made.filter(|mover| !mover.kind.is_flyer()) {
-            for &changed in self.obstacles.changes() {
+        self.stale.extend(self.obstacles.changes());
+        self.repaint(&mut Work::new(AT_ONCE));
+    }
+
+    /// Works on the places where obstacles have come or gone. Returns whether all are done.
+    pub fn repaint(&mut self, work: &mut Work) -> bool {
+        while !work.is_spent()
+            && let Some(changed) = self.stale.pop_front()
+        {
+            self.revision += 1;
+            let made = self.by_kind.iter_mut().filter_map(OnceCell::get_mut);
+            for mover in made.filter(|mover| !mover.kind.is_flyer()) {
                 mover.clearance.repaint(changed, self.obstacles.boxes());
+                work.spend(REPAINT + self.obstacles.boxes().len() as u32 / 4);
             }
         }
+        self.stale.is_empty()
     }
 
     fn get(&self, kind: UnitType) -> &Mover {
@@ -124,8 +138,14 @@ impl Movers {
         })
     }
 
-    /// Copies the present open cells, and those that are safe from `fire`.
-    pub fn take_snapshot(&mut self, kind: UnitType, fire: Option<Fire>, work: &mut Work) {
+    /// Copies the present open cells, and those that are safe from `fire` and from `watchers`.
+    pub fn take_snapshot(
+        &mut self,
+        kind: UnitType,
+        fire: Option<Fire>,
+        watchers: &[(Pixel, i32)],
+        work: &mut Work,
+    ) {
         if self.by_kind[index(kind)].get().is_none() {
             work.spend(
                 (self.walkable.words().len() * 10 + self.obstacles.boxes().len() * 400) as u32,
@@ -141,10 +161,15 @@ impl Movers {
         }
         snapshot.counts_threat = fire.is_some();
         if let Some(fire) = fire {
-            let made_from = Some((self.revision, fire.identity()));
-            if std::mem::replace(&mut snapshot.safe_from, made_from) != made_from {
+            let made_from = watchers
+                .is_empty()
+                .then(|| (self.revision, fire.identity()));
+            if std::mem::replace(&mut snapshot.safe_from, made_from) != made_from
+                || made_from.is_none()
+            {
                 self.scratch.copy_from(open);
                 fire.remove_threatened(&mut self.scratch, work);
+                sight::remove_watched(&mut self.scratch, watchers, work);
                 snapshot.safe.update(&self.scratch, work);
             }
         }

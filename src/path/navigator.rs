@@ -5,8 +5,8 @@ use rsbwapi::UnitType;
 use super::movers::Movers;
 use super::planner::{Ending, Planner, Scene};
 use super::request::Request;
-use super::search::{Field, is_clear, smooth};
-use super::{Blocker, Fire, Outcome, Query, Reason, Route, RouteId, snap};
+use super::search::{Field, TOLL_SCALE, is_clear, smooth};
+use super::{Blocker, Fire, Outcome, Query, Reason, Route, RouteId, sight, snap};
 use crate::budget::{Progress, Work};
 use crate::config::PathConfig;
 use crate::grid::{BitGrid, Frame, Pixel, Walk};
@@ -15,6 +15,8 @@ use crate::world::{World, rules};
 
 /// An obstacle this many pixels from the mover's box may be what stops it.
 const BLOCKER_REACH: i32 = 16;
+/// A step in the enemy's sight is worth two more to avoid.
+const SIGHT_TOLL: u32 = 2 * TOLL_SCALE;
 
 /// The plan that is under way.
 #[derive(Clone, Copy, Debug)]
@@ -133,6 +135,9 @@ impl Navigator {
 
     /// Plans routes, earliest deadline first, until none is waiting or the work is spent.
     pub fn work(&mut self, world: &World, threat: &ThreatMap, work: &mut Work) -> Progress {
+        if !self.movers.repaint(work) {
+            return Progress::More;
+        }
         loop {
             let is_new = self.task.is_none();
             let waiting = self
@@ -150,8 +155,10 @@ impl Navigator {
             if let Some(request) = next.filter(|_| is_new) {
                 let (id, query) = (request.id, request.query);
                 self.task = request.begin().map(|reason| Task { id, query, reason });
+                let watchers = query.shuns_sight.then(|| sight::watchers(&query, world));
+                let fire = avoided(threat, &query, &self.config);
                 self.movers
-                    .take_snapshot(query.mover, avoided(threat, &query, &self.config), work);
+                    .take_snapshot(query.mover, fire, &watchers.unwrap_or_default(), work);
             }
             self.advance(is_new, world, threat, work);
         }
@@ -170,7 +177,7 @@ impl Navigator {
         {
             let query = Query::new(mover, Pixel::default(), Pixel::default());
             self.movers
-                .take_snapshot(mover, avoided(threat, &query, &self.config), work);
+                .take_snapshot(mover, avoided(threat, &query, &self.config), &[], work);
             self.movers.doors(mover, &world.terrain, work);
             self.planner.warm_up(self.movers.snapshot(mover).0);
         }
@@ -184,7 +191,11 @@ impl Navigator {
         let (clearance, obstacles) = (self.movers.clearance(query.mover), self.movers.obstacles());
         let (open, safe) = self.movers.snapshot(query.mover);
         let (fire, upgrades) = (Fire::new(threat, &query), &world.holdings.upgrades);
-        let toll = fire.toll(self.config.detour_pixels, upgrades);
+        let damage_toll = fire.toll(self.config.detour_pixels, upgrades);
+        let toll = |cell| {
+            let is_watched = query.shuns_sight && !safe.cells().get(cell);
+            damage_toll(cell).max(SIGHT_TOLL * u32::from(is_watched))
+        };
         let doors = self.movers.doors(query.mover, &world.terrain, work);
         let scene = Scene {
             terrain: clearance.terrain(),

@@ -33,6 +33,8 @@ pub struct Query {
     /// `i32::MAX` asks for the shortest way.
     pub tolerance: i32,
     pub goal: Goal,
+    /// What the enemy's units in the field see, or are about to, counts as light fire.
+    pub shuns_sight: bool,
 }
 
 impl Query {
@@ -45,6 +47,14 @@ impl Query {
             sources: Sources::Both,
             tolerance: 0,
             goal: Goal::Reach,
+            shuns_sight: false,
+        }
+    }
+
+    pub fn unseen(self) -> Self {
+        Self {
+            shuns_sight: true,
+            ..self
         }
     }
 }

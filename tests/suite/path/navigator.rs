@@ -360,3 +360,39 @@ fn plan_spread_over_many_frames_equals_one_made_at_once_by_a_new_navigator() {
     assert!(frames > 10);
     assert_eq!(stage.plan(across(Goal::Reach)).waypoints, slow.waypoints);
 }
+
+#[test]
+fn unseen_route_keeps_out_of_an_overlords_sight_even_when_it_ends_under_fire() {
+    for is_defended in [false, true] {
+        let mut stage = Stage::open();
+        let overlord = at(45, 32);
+        stage.add(UnitType::Zerg_Overlord, Side::Enemy, overlord);
+        if is_defended {
+            stage.cannon(at(92, 32));
+        }
+        let mut nearest =
+            |query| skitter::squad::route::distance_to(&stage.plan(query).waypoints, overlord);
+        assert!(nearest(across(Goal::Reach)) < 128);
+        assert!(nearest(across(Goal::Reach).unseen()) > UnitType::Zerg_Overlord.sight_range() - 32);
+    }
+}
+
+#[test]
+fn crowd_of_new_obstacles_is_painted_within_the_budget() {
+    let mut stage = Stage::open();
+    stage.plan(across(Goal::Reach));
+    let pylons: Vec<Pixel> = (0..40).map(|index| at(4 + 2 * index, 10)).collect();
+    for &pylon in &pylons {
+        stage.add(UnitType::Protoss_Pylon, Side::Enemy, pylon);
+    }
+    let painted = |stage: &Stage| {
+        let shut = pylons
+            .iter()
+            .filter(|&&it| !stage.navigator.is_passable(LING, it));
+        shut.count()
+    };
+    assert_eq!(stage.step_with(Work::new(1000)), Progress::More);
+    assert!((1..20).contains(&painted(&stage)));
+    stage.step(1);
+    assert_eq!(painted(&stage), 40);
+}
