@@ -8,6 +8,10 @@ use rsbwapi::UnitType;
 pub const FRAME_MS: i32 = 42;
 /// A list of units names this many kinds, and counts the rest together.
 const KINDS_NAMED: usize = 3;
+/// A place this many pixels from a depot is at its base.
+const IN_BASE: i32 = 480;
+/// A place that is far from every base.
+pub const NOWHERE: &str = "in the open";
 
 /// One of BWAPI's names without its race, as in "hydralisk den".
 pub fn plain(name: &impl std::fmt::Debug) -> String {
@@ -64,6 +68,18 @@ pub fn force(units: impl IntoIterator<Item = UnitType>) -> String {
         [only] => only.clone(),
         [first @ .., last] => format!("{} and {last}", first.join(", ")),
     }
+}
+
+/// "our third", for the base that was taken after `order` others.
+pub fn base(owner: &str, order: usize) -> String {
+    let names = ["main", "natural", "third", "fourth", "fifth"];
+    format!("{owner} {}", names.get(order).unwrap_or(&"outlying base"))
+}
+
+/// "near our third", for a place so many pixels from that base. `None` when it is too far to go by it.
+pub fn place(pixels: i32, base: &str) -> Option<String> {
+    let relation = if pixels <= IN_BASE { "at" } else { "near" };
+    (pixels <= 2 * IN_BASE).then(|| format!("{relation} {base}"))
 }
 
 /// Game time as minutes and seconds.

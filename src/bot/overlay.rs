@@ -18,8 +18,8 @@ fn squads<'a>(missions: &'a Missions, world: &'a World) -> impl Iterator<Item = 
     missions.views().flat_map(move |squad| {
         let tint = match squad.role {
             Role::Runby => Tint::Green,
-            Role::Army => Tint::White,
-            Role::Defence => Tint::Yellow,
+            Role::Army | Role::Harass => Tint::White,
+            Role::Defence | Role::Escort => Tint::Yellow,
             Role::Scout => Tint::Cyan,
         };
         let positions = squad

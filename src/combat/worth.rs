@@ -2,7 +2,7 @@
 
 use rsbwapi::UnitType;
 
-use super::Simulation;
+use super::{MELEE_RANGE, Simulation};
 use crate::grid::Pixel;
 use crate::world::{Side, Unit, UnitId, World, rules};
 
@@ -20,6 +20,8 @@ const KINDS: [(UnitType, i32, i32); 6] = [
 const SAMPLE: i32 = 1200;
 /// A kind within this many percent of its least is outclassed.
 const MARGIN: i32 = 10;
+/// Guns take on one sunken at a time, from where the rest do not reach. That costs this many percent of their worth.
+const PICKED_OFF: i32 = 20;
 /// A trial lasts this many frames at most.
 const TRIAL_FRAMES: i32 = 480;
 /// The two sides start this many pixels apart, in ranks of so many with so many pixels each.
@@ -86,6 +88,12 @@ impl Worth {
         .max(0)
         .isqrt();
         let percent = ratio * value / (count * rules::value(kind));
+        let guns = theirs
+            .iter()
+            .filter(|it| it.ground_weapon().max_range() > MELEE_RANGE);
+        let exposure =
+            guns.map(|&it| rules::value(it)).sum::<i32>() * i32::from(kind.is_building());
+        let percent = percent.min(most) * (100 - PICKED_OFF * exposure / value.max(1)) / 100;
         // A tank sieges outside a sunken's range.
         let is_outranged =
             kind.is_building() && theirs.contains(&UnitType::Terran_Siege_Tank_Tank_Mode);

@@ -2,7 +2,7 @@
 
 use rsbwapi::UnitType;
 
-use super::placement::Surveyor;
+use super::placement::{Surveyor, is_shut_in};
 use crate::allocator::{Allocator, Owner};
 use crate::grid::{Frame, Pixel, Tile};
 use crate::orders::Orders;
@@ -21,6 +21,8 @@ const REFUSAL_FRAMES: i32 = 1500;
 
 /// The same for a purpose that found no site.
 const SITELESS_FRAMES: i32 = 48;
+/// After soldiers have stopped a settler, its money is free for other things for this many frames more.
+const SETBACK_FRAMES: i32 = 480;
 /// A colony that is waiting for creep looks for a site once in this many frames.
 const CREEP_PERIOD: i32 = 16;
 /// Soldiers this many pixels from a drone escort it.
@@ -36,6 +38,8 @@ pub(super) const HURT: i32 = 28;
 const NEARLY_DEAD: i32 = 25;
 /// A building is cancelled when the fire on it would finish it in this many frames.
 const CANCEL_FRAMES: i32 = 16;
+/// A hatchery that is being torn down by a stronger army is cancelled with this many frames to go.
+const LAST_CHANCE: i32 = 32;
 
 /// What a building is for, which decides where it goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,6 +130,9 @@ impl Construction {
         world: &World,
         threats: &ThreatMap,
     ) -> Option<&mut Project> {
+        if purpose == Purpose::Expansion && is_shut_in(world) {
+            return None;
+        }
         let open = self
             .projects
             .iter()
@@ -205,6 +212,15 @@ impl Construction {
             if killed || stuck || (is_hunted && project.purpose != Purpose::Expansion) {
                 self.refused.push((project.site, world.frame));
             }
+            let is_opposed =
+                || (world.enemies.all().iter()).any(|it| rules::is_soldier(it.unit.kind));
+            if project.purpose == Purpose::Expansion
+                && (killed || stuck || is_hunted)
+                && is_opposed()
+            {
+                self.siteless
+                    .push((project.purpose, world.frame + SETBACK_FRAMES));
+            }
             is_drone && !stuck && !is_hunted
         });
     }
@@ -233,7 +249,13 @@ pub(super) fn cancel_doomed(world: &World, threats: &ThreatMap, orders: &mut Ord
         let fire = threats.damage(Layer::Ground, Sources::Seen, building.position.walk());
         // It gains more than a worker's sting takes, so the first few hit points are no sign.
         let is_hit = building.hit_points * NEARLY_DEAD < building.kind.max_hit_points();
-        if is_hit || building.hit_points * DAMAGE_SCALE < fire * CANCEL_FRAMES {
+        // Once it is finished, nothing comes back.
+        let is_last_chance = building.remaining_build < LAST_CHANCE
+            && building.kind == UnitType::Zerg_Hatchery
+            && fire > 0
+            && 3 * building.hit_points < 2 * building.kind.max_hit_points()
+            && is_shut_in(world);
+        if is_hit || is_last_chance || building.hit_points * DAMAGE_SCALE < fire * CANCEL_FRAMES {
             orders.want(building.id, Action::CancelMorph);
         }
     }
@@ -281,7 +303,7 @@ impl Project {
             return if is_held_back {
                 Action::Stop
             } else {
-                Action::Move(center)
+                Action::Move(world.waypoint(drone.position, center))
             };
         }
         // Map makers put small patches on some sites, to be mined away first.

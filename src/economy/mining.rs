@@ -6,9 +6,10 @@ use rsbwapi::{Order, UnitType, WeaponType};
 
 use super::evacuation::is_overrun;
 use super::projection::MINERAL_RATE;
-use crate::grid::Pixel;
+use crate::combat::MELEE_RANGE;
+use crate::grid::{Frame, Pixel};
 use crate::orders::Orders;
-use crate::threat::{Sources, ThreatMap};
+use crate::threat::{Attacker, Sources, ThreatMap};
 use crate::world::{Action, Base, BaseIndex, Flags, Holder, Layer, Unit, UnitId, World};
 
 const DRONES_PER_EXTRACTOR: usize = 3;
@@ -18,6 +19,9 @@ const TRANSFER_LEAD: i32 = 200;
 /// What sharing a patch with 0, 1, 2 or 3 others is worth, in pixels of walking to avoid it.
 const CROWDING: [i32; 4] = [0, 1500, 6000, 9000];
 const UNDER_FIRE: i32 = 12_000;
+/// The same for a patch that a gun on the ground has reached within this many frames.
+const SNIPED: i32 = 6500;
+const SNIPER_FRAMES: i32 = 360;
 /// A patch this many pixels from a drone is in the base that it is at.
 const LOCAL: i32 = 400;
 /// Also in pixels of walking: each drone on a patch, keeping the present patch, dropping a load, and being hurt or on gas.
@@ -27,6 +31,8 @@ const WASTED_LOAD: i32 = 250;
 const UNFIT: i32 = 5000;
 /// A patch with no more minerals than this is as good as gone.
 const MINED_OUT: i32 = 100;
+/// A drone mines this many pixels from its patch.
+const AT_PATCH: i32 = 40;
 /// A way is checked for fire once in this many pixels.
 const WAY_STEP: usize = 96;
 
@@ -53,6 +59,8 @@ pub(super) struct Mining {
     patches: Vec<Patch>,
     /// The bases that drones are to keep away from.
     overrun: Vec<BaseIndex>,
+    /// When each patch was last in the reach of such a gun.
+    sniped: BTreeMap<UnitId, Frame>,
 }
 
 /// The patches at our bases, finished or not, that still have minerals.
@@ -97,6 +105,18 @@ fn is_safe_for_drones(at: Pixel, threats: &ThreatMap) -> bool {
     threats.damage(Layer::Ground, Sources::Both, at.walk()) == 0
         || (threats.attackers(Layer::Ground, Sources::Both, at.walk()))
             .all(|attacker| attacker.weapon == WeaponType::Spider_Mines)
+}
+
+/// Vultures and dragoons pick off the drones at the edge of a mineral line, from outside a sunken's range.
+fn is_sniped(at: Pixel, world: &World, threats: &ThreatMap) -> bool {
+    let is_sniper = |it: Attacker| {
+        let shooter = it.unit.and_then(|id| world.enemies.get(id));
+        it.weapon.max_range() > MELEE_RANGE
+            && shooter
+                .is_some_and(|it| it.unit.layer() == Layer::Ground && !it.unit.kind.is_worker())
+    };
+    !is_safe_for_drones(at, threats)
+        && (threats.attackers(Layer::Ground, Sources::Both, at.walk())).any(is_sniper)
 }
 
 pub(super) fn is_way_clear(from: Pixel, to: Pixel, world: &World, threats: &ThreatMap) -> bool {
@@ -177,7 +197,7 @@ impl Mining {
             let overrun = world.bases.ours().filter(|base| is_overrun(base, world));
             self.overrun = overrun.map(|base| base.index).collect();
             self.staff_extractors(gas_workers as usize, world);
-            self.survey(world);
+            self.survey(world, threats);
             drones
                 .clone()
                 .for_each(|drone| self.assign(drone, world, threats));
@@ -240,7 +260,9 @@ impl Mining {
         }
     }
 
-    fn survey(&mut self, world: &World) {
+    fn survey(&mut self, world: &World, threats: &ThreatMap) {
+        self.sniped
+            .retain(|_, last| world.frame - *last < SNIPER_FRAMES);
         self.patches.clear();
         let has_minerals = |base: &&Base| {
             base.minerals
@@ -275,7 +297,12 @@ impl Mining {
                 .iter()
                 .filter_map(|&id| world.neutrals.get(id))
             {
-                let cost = danger + 2 * patch.position.distance(base.center);
+                if is_sniped(patch.position.toward(base.center, AT_PATCH), world, threats) {
+                    self.sniped.insert(patch.id, world.frame);
+                }
+                let cost = danger
+                    + SNIPED * i32::from(self.sniped.contains_key(&patch.id))
+                    + 2 * patch.position.distance(base.center);
                 self.patches.push(Patch {
                     id: patch.id,
                     position: patch.position,
@@ -386,10 +413,16 @@ fn step(drone: &Unit, job: Job, is_unsafe: bool, world: &World) -> Option<Action
         Job::Minerals(patch) if drone.order_target == Some(patch) => None,
         Job::Minerals(patch) => {
             let at = world.neutrals.get(patch)?.position;
-            Some(if world.visible.get(at.tile()) {
+            let is_far = drone.position.distance(at) > LOCAL;
+            let next = if is_far {
+                world.waypoint(drone.position, at)
+            } else {
+                at
+            };
+            Some(if next == at && world.visible.get(at.tile()) {
                 Action::Gather(patch)
             } else {
-                Action::Move(at)
+                Action::Move(next)
             })
         }
     }

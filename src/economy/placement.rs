@@ -32,6 +32,26 @@ const NATURAL_FIRST: i32 = 10_000;
 const FERRYING: i32 = 2500;
 /// A base with no more minerals than this is not worth a hatchery.
 const MINED_OUT: i32 = 1500;
+/// Soldiers this many pixels from the natural besiege it for this many frames after they were seen, unless they are worth
+/// no more than a scout.
+const SIEGE_PIXELS: i32 = 600;
+const SIEGE_FRAMES: i32 = 720;
+const A_SCOUT: i32 = 100;
+
+/// Whether soldiers that outweigh ours were lately at our natural, where they would meet any settler.
+pub(super) fn is_shut_in(world: &World) -> bool {
+    let is_soldier = |unit: &&Unit| rules::is_soldier(unit.kind);
+    let Some(natural) = world.bases.natural().filter(|_| super::patches(world) > 0) else {
+        return false;
+    };
+    let near = world.enemies.near(natural.center, SIEGE_PIXELS);
+    let lately = near.filter(|it| world.frame - it.last_seen < SIEGE_FRAMES);
+    let besiegers = lately
+        .map(|it| &it.unit)
+        .filter(|it| it.layer() == Layer::Ground);
+    rules::total_value(besiegers.filter(is_soldier))
+        > A_SCOUT + rules::total_value(world.own.iter().filter(is_soldier))
+}
 
 /// Finds sites that leave mining lanes, future bases and a way round every building free.
 pub(super) struct Surveyor<'a> {
@@ -39,7 +59,7 @@ pub(super) struct Surveyor<'a> {
     threats: &'a ThreatMap,
     /// Under something, or kept clear.
     taken: BitGrid<32>,
-    /// Next to a building. Only colonies may go here, and only with a way round.
+    /// Next to a building. Whatever goes here must leave a way round.
     margins: BitGrid<32>,
     /// Under something that blocks the way.
     built: BitGrid<32>,
@@ -200,33 +220,38 @@ impl<'a> Surveyor<'a> {
             .or_else(waiting_place)
     }
 
+    /// A building keeps a tile clear all round it, unless the creep is too crowded for that.
     pub(super) fn nearest_site(&self, kind: UnitType, anchor: Pixel, base: &Base) -> Option<Tile> {
-        let span = -SEARCH_RADIUS..=SEARCH_RADIUS;
-        let sites = span
-            .clone()
-            .flat_map(|dy| span.clone().map(move |dx| anchor.tile().offset(dx, dy)));
-        sites
-            .filter(|&site| self.fits(kind, site, base))
-            .min_by_key(|&site| building_center(kind, site).distance(anchor))
+        let nearest = |may_touch| {
+            let span = -SEARCH_RADIUS..=SEARCH_RADIUS;
+            let sites = (span.clone())
+                .flat_map(|dy| span.clone().map(move |dx| anchor.tile().offset(dx, dy)));
+            sites
+                .filter(|&site| self.fits(kind, site, base, may_touch))
+                .min_by_key(|&site| building_center(kind, site).distance(anchor))
+        };
+        let is_colony = kind == UnitType::Zerg_Creep_Colony;
+        nearest(is_colony)
+            .or_else(|| (!is_colony && kind.requires_creep()).then(|| nearest(true))?)
     }
 
-    fn fits(&self, kind: UnitType, site: Tile, base: &Base) -> bool {
+    fn fits(&self, kind: UnitType, site: Tile, base: &Base, may_touch: bool) -> bool {
         let (world, center) = (self.world, building_center(kind, site));
         let is_colony = kind == UnitType::Zerg_Creep_Colony;
         let is_free = |tile| {
             world.map().buildable.get(tile)
                 && !self.taken.get(tile)
-                && (is_colony || !self.margins.get(tile))
+                && (may_touch || !self.margins.get(tile))
                 && (world.creep.get(tile) || !kind.requires_creep())
         };
         footprint(kind, site).all(is_free)
             && !self.refused.contains(&site)
-            && (!is_colony || self.has_way_round(kind, site))
+            && (!may_touch || self.has_way_round(kind, site))
             // Between a building and a cliff there must be room to pass.
-            && world.altitude(center) >= 16 * kind.tile_width() + if is_colony { COLONY_CLEARANCE } else { CLEARANCE }
+            && world.altitude(center) >= 16 * kind.tile_width() + if may_touch { COLONY_CLEARANCE } else { CLEARANCE }
             && world.ground_distance(center, base.center).is_some_and(|walk| walk <= 32 * (SEARCH_RADIUS + 3))
             && (!kind.is_resource_depot() || self.is_clear_of_resources(site))
-&& ((is_colony && self.is_worth_the_risk(base)) || self.is_safe(center))
+            && ((is_colony && self.is_worth_the_risk(base)) || self.is_safe(center))
     }
 
     /// The game keeps a depot three tiles from every resource.

@@ -1,5 +1,7 @@
 //! What the strategy and the missions ask of the economy.
 
+use std::borrow::Cow;
+
 use rsbwapi::{TechType, UnitType, UpgradeType};
 
 use super::{Census, buildings_at};
@@ -25,13 +27,13 @@ pub enum Wish {
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     /// The most pressing first, each with its reason. Money is saved for one before any goes to the next.
-    pub wishes: Vec<(Wish, &'static str)>,
+    pub wishes: Vec<(Wish, Cow<'static, str>)>,
     pub gas_workers: i32,
 }
 
 impl Plan {
-    pub fn wish(&mut self, wish: Wish, reason: &'static str) {
-        self.wishes.push((wish, reason));
+    pub fn wish(&mut self, wish: Wish, reason: impl Into<Cow<'static, str>>) {
+        self.wishes.push((wish, reason.into()));
     }
 }
 

@@ -44,7 +44,7 @@ pub(super) struct Production<'a> {
     /// Those not spoken for. The next to be used is last.
     larvae: Vec<&'a Unit>,
     /// The wish that is being served, and its reason.
-    serving: (Wish, &'static str),
+    serving: (Wish, &'a str),
     decisions: Vec<Decision>,
     /// Minerals that are yet to be mined, and that buildings are already counting on.
     income_spoken_for: i32,
@@ -89,9 +89,9 @@ impl<'a> Production<'a> {
         }
     }
 
-    pub(super) fn serve(mut self, plan: &Plan) -> Vec<Decision> {
+    pub(super) fn serve(mut self, plan: &'a Plan) -> Vec<Decision> {
         self.construction.begin_pass(self.world);
-        for &(wish, reason) in &plan.wishes {
+        for &(wish, ref reason) in &plan.wishes {
             self.serving = (wish, reason);
             match wish {
                 Wish::Have(kind, count) => match kind.what_builds().0 {

@@ -26,7 +26,7 @@ fn actions(scene: &Scene, wishes: &[Wish]) -> Vec<Action> {
         Influence::new(&world, &config.influence),
     );
     let plan = Plan {
-        wishes: wishes.iter().map(|&wish| (wish, "")).collect(),
+        wishes: wishes.iter().map(|&wish| (wish, "".into())).collect(),
         ..Plan::default()
     };
     let mut allocator = Allocator::default();
@@ -252,4 +252,54 @@ fn new_canal_digs_its_exit_at_another_base() {
         matches!(exits[..], [Action::Build(UnitType::Zerg_Nydus_Canal, site)] if site.center().distance(natural) < 320),
         "{exits:?}"
     );
+}
+
+#[test]
+fn no_money_is_kept_for_a_base_while_a_stronger_army_holds_the_natural() {
+    let mut scene = base(300, 9, 1);
+    let wishes = [Wish::Bases(2), Wish::Have(Zerg_Drone, 12)];
+    let natural = scene.world().bases.natural().unwrap().center;
+    scene.row(
+        UnitType::Protoss_Zealot,
+        Side::Enemy,
+        4,
+        natural.offset(400, 0),
+    );
+    assert_eq!(errands(&scene, &wishes), [Action::Morph(Zerg_Drone)]);
+    scene.row(UnitType::Zerg_Hydralisk, Side::Own, 5, Pixel::new(600, 300));
+    assert_eq!(
+        errands(&scene, &wishes).first(),
+        Some(&Action::Move(natural))
+    );
+}
+
+#[test]
+fn building_touches_others_when_the_creep_has_no_more_room() {
+    let mut scene = base(200, 4, 0);
+    scene.seen.creep = crate::grid::BitGrid::from_fn(64, 64, |tile| {
+        (14..17).contains(&tile.x) && (10..12).contains(&tile.y)
+    });
+    let [action] = errands(&scene, &[Wish::Have(Zerg_Spawning_Pool, 1)])[..] else {
+        panic!("one drone goes to build")
+    };
+    assert_eq!(site(action, Zerg_Spawning_Pool), Tile::new(14, 10));
+}
+
+#[test]
+fn drones_leave_the_patches_that_a_vulture_reaches() {
+    let mut scene = base(0, 8, 0);
+    scene.enemy(UnitType::Terran_Vulture, 180, 660);
+    let (world, config) = (scene.world(), Config::default());
+    let mut threats = ThreatMap::new(&world, &config.threat);
+    threats.update(&world, &[], u32::MAX);
+    let (mut orders, mut commands) = (Orders::default(), Vec::new());
+    let drones = world.own.iter().filter(|it| it.kind == Zerg_Drone);
+    Mining::default().work(drones, 0, &world, &threats, &mut orders);
+    orders.flush(&world, &mut commands);
+    let rows = commands.iter().map(|command| match command.action {
+        Action::Gather(patch) => world.neutrals.get(patch).unwrap().position.tile().y,
+        other => panic!("{other:?}"),
+    });
+    assert_eq!(commands.len(), 8);
+    assert!(rows.max() < Some(14), "{commands:?}");
 }

@@ -19,6 +19,8 @@ const COURSE_FRAMES: i32 = 32;
 const MOVED_OUT: i32 = 800;
 /// A group that is this many frames from a base of ours is at its door, whichever way it faces.
 const AT_THE_DOOR: i32 = 200;
+/// One that is this many frames from it can be there before soldiers that have left are back.
+const STRIKING_DISTANCE: i32 = 360;
 /// Any base but the front one counts as this many percent further.
 const OUTLYING_PERCENT: i32 = 80;
 /// A move-out of at least this value is logged.
@@ -44,6 +46,14 @@ impl Group {
     pub fn arrival(&self, base: BaseIndex, now: Frame) -> Option<i32> {
         let (_, frames) = self.frames_to.iter().find(|(index, _)| *index == base)?;
         Some((frames - (now - self.last_seen)).max(0))
+    }
+
+    /// Whether it is marching on us, or hangs about where it could turn on a base at any time.
+    pub fn is_menacing(&self, world: &World) -> bool {
+        let is_near = |&(base, frames): &(BaseIndex, i32)| {
+            world.bases.all()[base].is_ours() && frames < STRIKING_DISTANCE
+        };
+        self.target.is_some() || self.frames_to.iter().any(is_near)
     }
 
     fn new(members: &[&Enemy], earlier: &[Self], world: &World) -> Self {

@@ -30,6 +30,7 @@ pub const PERIOD: i32 = 16;
 const DOOR_PIXELS: i32 = 320;
 /// A mix of soldiers is given for an army of at least this value, and filled up with the likeliest kind.
 const LEAST_MIX: i32 = 300;
+const MARINES_PER_MEDIC: i32 = 5;
 
 #[derive(Debug, Default)]
 pub struct Intel {
@@ -139,8 +140,18 @@ impl Intel {
             Some(Race::Protoss) => UnitType::Protoss_Zealot,
             _ => UnitType::Zerg_Zergling,
         };
-        let missing = (LEAST_MIX - (self.seen_army - self.air_army)) / rules::value(likeliest);
-        let filling = (missing > 0).then_some((likeliest, missing));
+        let seen = self.seen_army - self.air_army;
+        // Marines in numbers are another thing than a few: they come with medics, and so with stim.
+        let is_infantry = likeliest == UnitType::Terran_Marine;
+        let least = LEAST_MIX.max(self.unseen_army * i32::from(is_infantry));
+        let missing = (least - seen) / rules::value(likeliest);
+        let has_medics = is_infantry && missing >= MARINES_PER_MEDIC * 2;
+        let medics = missing / MARINES_PER_MEDIC * i32::from(has_medics);
+        let filling = [
+            (likeliest, missing - medics),
+            (UnitType::Terran_Medic, medics),
+        ];
+        let filling = filling.into_iter().filter(|&(_, count)| count > 0);
         self.soldiers.iter().copied().chain(filling).collect()
     }
 
@@ -184,7 +195,7 @@ impl Intel {
         {
             decisions.push(Decision {
                 squad: None,
-                choice: format!("recognise {}", sign.name()),
+                choice: format!("recognise {}", sign.words()),
                 reason: (*evidence).to_owned(),
             });
         }

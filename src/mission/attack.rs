@@ -30,11 +30,19 @@ const ALL_IN_PERCENT: i32 = 60;
 const HOLDING_PERCENT: i32 = 85;
 /// An enemy group is turned to when it is worth this share of our army, in percent.
 const WORTH_MEETING: i32 = 25;
+/// An army of this value leaves its sunkens for a group that is this many frames from a base of ours...
+const FIELD_ARMY: i32 = 1200;
+const SALLY_FRAMES: i32 = 280;
+/// ...at these odds to begin and to go on, counting the enemy's within this many pixels of it.
+const SALLY_PERCENTS: [i32; 2] = [135, 105];
+const SUPPORT: i32 = 1000;
 
 #[derive(Debug, Default)]
 pub(super) struct Attack {
     roster: Roster,
     has_moved_out: bool,
+    /// It is going for a weaker force at our door, though the whole of the enemy's is too strong.
+    is_sallying: bool,
     target: Option<Pixel>,
 }
 
@@ -58,6 +66,7 @@ impl Mission for Attack {
         });
         let post = posts::post(base.unwrap_or(posts::stronghold(world)), army.len(), world);
         self.target = self.choose_target(coming, world);
+        self.weigh_sally(coming, ours, context);
 
         let walkers = self
             .roster
@@ -74,7 +83,7 @@ impl Mission for Attack {
             let is_ready = squad.center.distance(post) > AWAY || squad.value(world) >= convoy;
             squad.objective = match (squad.layer, escorted) {
                 (Layer::Air, Some(army)) => Objective::Guard(army),
-                _ if self.has_moved_out
+                _ if (self.has_moved_out || self.is_sallying)
                     && is_ready
                     && squad.units(world).any(|it| it.kind.can_attack()) =>
                 {
@@ -112,7 +121,7 @@ impl Attack {
         let weight =
             |unit: &Unit| worth.of(unit.kind) / if unit.layer() == Layer::Air { 2 } else { 1 };
         // Those that defend a base or are on a runby will not be there.
-        let flocks = context.others.iter().filter(|it| it.role == Role::Army);
+        let flocks = context.others.iter().filter(|it| it.role == Role::Harass);
         let all = army
             .iter()
             .copied()
@@ -153,6 +162,29 @@ impl Attack {
             );
         }
         [ours, theirs]
+    }
+
+    fn weigh_sally(&mut self, coming: Option<&Group>, ours: i32, context: &mut Context) {
+        let (world, intel) = (context.world, context.intel);
+        let needed = SALLY_PERCENTS[usize::from(self.is_sallying)];
+        let is_prey = |group: &&Group| {
+            let is_at_the_door = (world.bases.ours())
+                .filter_map(|base| group.arrival(base.index, group.last_seen))
+                .any(|frames| frames < SALLY_FRAMES);
+            let with_it = (intel.groups.iter()).filter(|it| {
+                it.layer == Layer::Ground && it.center.distance(group.center) < SUPPORT
+            });
+            is_at_the_door && 100 * ours >= needed * with_it.map(|it| it.value).sum::<i32>()
+        };
+        let prey = coming.filter(|_| ours >= FIELD_ARMY).filter(is_prey);
+        if let Some(group) = prey.filter(|_| !self.is_sallying && !self.has_moved_out) {
+            let force = words::force(group.members.iter().copied());
+            let place = world.place_name(group.center);
+            let reason =
+                format!("{force} {place} are too few for our army, and far from their own");
+            context.decide(None, "sally", reason);
+        }
+        self.is_sallying = prey.is_some();
     }
 
     /// An army that is marching on us; else the base that is nearest and least defended; failing that, any building or

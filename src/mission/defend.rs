@@ -5,6 +5,7 @@ use rsbwapi::UnitType;
 use super::{Mission, soldiers};
 use crate::combat::{is_in_walking_reach, reach};
 use crate::grid::Pixel;
+use crate::intel::Group;
 use crate::squad::group::{Objective, Squad, Stance};
 use crate::squad::{Context, Roster, rally};
 use crate::world::{Base, Enemy, Layer, Role, Unit, UnitId, World, rules};
@@ -20,6 +21,13 @@ const PURSUIT: i32 = 800;
 const ODDS_PERCENT: i32 = 250;
 /// Hydralisks only drive flyers off, so this many percent do.
 const ANTI_AIR_PERCENT: i32 = 100;
+/// Flyers that cannot shoot back are chased by hydralisks of this value, however many they are.
+const CHASERS: std::ops::RangeInclusive<i32> = 200..=500;
+/// With an army of this value about, only those this many pixels from the base do.
+const AN_ARMY: i32 = 600;
+const AT_HAND: i32 = 256;
+/// This many percent of the enemy's main attack are kept back from a lesser one.
+const RESERVE_PERCENT: i32 = 120;
 /// A squad that is fighting this many pixels away would come too late, and lose that fight too.
 const COMMITTED: i32 = 1600;
 /// A squad this many pixels away is not split for intruders that it outweighs this many times.
@@ -31,6 +39,7 @@ const LOYALTY: i32 = 320;
 /// Enemies at one of our bases.
 #[derive(Clone, Copy, Debug)]
 struct Intrusion {
+    base: Pixel,
     nearest: Pixel,
     value: i32,
     is_all_air: bool,
@@ -127,12 +136,26 @@ impl Defend {
         };
         let mut helpers: Vec<&Unit> = free.iter().copied().filter(can_help).collect();
         let worth = &context.briefing.worth;
-        // Flyers are gone before walkers from afar get there.
+        let main_attack = main_attack(intrusion, context);
+        let is_harmless = intrusion.is_all_air && !intrusion.kills_drones;
+        // Flyers are gone before walkers from afar get there, and an army that runs after corsairs is caught in pieces.
+        let walk = if is_harmless && main_attack >= AN_ARMY {
+            AT_HAND
+        } else {
+            FAR
+        };
         helpers.retain(|it| {
-            !intrusion.is_all_air || it.kind.is_flyer() || it.position.distance(at) < FAR
+            let is_near = || {
+                world
+                    .ground_distance(it.position, intrusion.base)
+                    .is_some_and(|it| it < walk)
+            };
+            !intrusion.is_all_air || it.kind.is_flyer() || is_near()
         });
-        let can_hold = helpers.iter().map(|it| worth.of(it.kind)).sum::<i32>() >= intrusion.value;
-        if !(intrusion.is_vital || intrusion.is_all_air || can_hold) {
+        let all = helpers.iter().map(|it| worth.of(it.kind)).sum::<i32>();
+        let everyone = free.iter().map(|it| worth.of(it.kind)).sum::<i32>();
+        let spare = (everyone - main_attack * RESERVE_PERCENT / 100).min(all);
+        if !(intrusion.is_vital || intrusion.is_all_air || spare >= intrusion.value) {
             return Vec::new();
         }
         helpers.sort_by_cached_key(|it| {
@@ -143,15 +166,33 @@ impl Defend {
         } else {
             ODDS_PERCENT
         };
+        let most = match (is_harmless, intrusion.is_vital) {
+            (true, _) if odds == ANTI_AIR_PERCENT => spare.clamp(*CHASERS.start(), *CHASERS.end()),
+            (false, false) => spare.max(intrusion.value),
+            _ => all,
+        };
         let mut sent = 0;
         helpers.retain(|unit| {
-            let is_needed = 100 * sent <= odds * intrusion.value;
+            let is_needed = 100 * sent <= odds * intrusion.value && sent < most;
             sent += worth.of(unit.kind);
             // Flyers are only strong together.
             is_needed || (unit.layer() == Layer::Air && unit.position.distance(at) < FAR)
         });
         helpers
     }
+}
+
+/// The value of a larger attack elsewhere, which our soldiers must stay together to meet.
+fn main_attack(intrusion: &Intrusion, context: &Context) -> i32 {
+    let is_larger_attack = |group: &&Group| {
+        group.layer == Layer::Ground
+            && group.is_menacing(context.world)
+            && (intrusion.is_all_air
+                || group.value > intrusion.value
+                    && group.center.distance(intrusion.nearest) > PURSUIT)
+    };
+    let attacks = context.intel.groups.iter().filter(is_larger_attack);
+    attacks.map(|it| it.value).max().unwrap_or(0)
 }
 
 fn is_transport(unit: &Unit) -> bool {
@@ -211,6 +252,7 @@ fn intrusion(base: &Base, world: &World) -> Option<Intrusion> {
             .map(|it| &it.unit),
     );
     Some(Intrusion {
+        base: base.center,
         nearest: nearest.position,
         value: force.max(rules::total_value(intruders.iter().copied())),
         is_all_air: nearest.layer() == Layer::Air && !is_transport(nearest),

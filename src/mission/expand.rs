@@ -26,7 +26,7 @@ impl Mission for Expand {
         let trip = (context.settler.filter(|_| world.enemies.has_raiders()))
             .and_then(|(drone, site)| Some((world.own_unit(drone)?.position, site)));
         let Some((drone, site)) = trip else {
-            return self.roster.enlist(&[], Role::Defence, context);
+            return self.roster.enlist(&[], Role::Escort, context);
         };
         let is_fighting = |id| {
             (context.others.iter())
@@ -40,7 +40,7 @@ impl Mission for Expand {
             value += rules::value(unit.kind);
             value - rules::value(unit.kind) < ESCORT
         });
-        let members = self.roster.enlist(&escort, Role::Defence, context);
+        let members = self.roster.enlist(&escort, Role::Escort, context);
         let gates = world.chokepoints_between(drone, site);
         let ahead = gates
             .iter()

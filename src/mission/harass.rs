@@ -43,7 +43,7 @@ impl Mission for Harass {
         flock.retain(|it| {
             has_mutalisks && matches!(it.kind, UnitType::Zerg_Mutalisk | UnitType::Zerg_Scourge)
         });
-        let members = self.roster.enlist(&flock, Role::Army, context);
+        let members = self.roster.enlist(&flock, Role::Harass, context);
         if members.is_empty() {
             return members;
         }

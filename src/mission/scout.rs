@@ -29,12 +29,14 @@ const NEXT_EXPLORER: i32 = 720;
 const HUNTED: i32 = 5;
 /// The drone comes home from the first of these once it has named the build, and by the second whatever it has seen.
 const EARLIEST_READ: i32 = 2600;
-const DRONE_RECALL: i32 = 4000;
+const DRONE_RECALL: i32 = 4600;
 /// A place that has not been reached in this long is left alone for the next.
 const PATIENCE: i32 = 900;
 const GIVEN_UP: i32 = 2700;
 /// A place is no more worth a look for having gone unseen longer than this.
 const STALEST: i32 = 4000;
+/// A drone minds a walk this many times less than a zergling does.
+const RESTLESS: i32 = 3;
 /// A soldier is avoided until it has been out of sight for this long.
 const MEMORY: i32 = 48;
 /// Distances in pixels. A scout runs while a soldier's weapon is still this far short.
@@ -317,7 +319,9 @@ fn next_errand(walker: &Unit, given_up: &[(Pixel, Frame)], world: &World) -> Opt
     };
     let scored = places.filter(is_open).filter_map(|at| {
         let remoteness = world.ground_distance(main.center, at).unwrap_or(0) / 2;
-        Some((walk(at)? + remoteness - age(at).min(STALEST), at))
+        // Gateways and barracks may stand at the natural, so a drone does not stay long in an empty main.
+        let way = (walk(at)? + remoteness) / if walker.kind.is_worker() { RESTLESS } else { 1 };
+        Some((way - age(at).min(STALEST), at))
     });
     scored.min().map(|(_, at)| at)
 }

@@ -5,7 +5,7 @@ use rsbwapi::{Race, UnitType};
 use super::item::{Item, Target, enemy_unit, leading_number};
 use super::vocabulary::look_up;
 use super::{RACES, Sign};
-use crate::words::FRAME_MS;
+use crate::words::{self, FRAME_MS};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Term {
@@ -27,7 +27,6 @@ pub enum Term {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Condition {
-    pub text: String,
     /// It holds when, in any one list, each term has the truth that stands beside it.
     alternatives: Vec<Vec<(Term, bool)>>,
 }
@@ -55,7 +54,9 @@ impl<T> Rule<T> {
     }
 
     pub fn applies(&self, is_true: impl Fn(Term) -> bool) -> bool {
-        self.when.as_ref().is_none_or(|when| when.holds(is_true))
+        self.when
+            .as_ref()
+            .is_none_or(|when| when.met(is_true).is_some())
     }
 }
 
@@ -63,14 +64,60 @@ impl Condition {
     pub(super) fn parse(text: &str) -> Result<Self, String> {
         let all = |terms: &str| terms.split(" and ").map(clause).collect();
         Ok(Self {
-            text: text.to_owned(),
             alternatives: text.split(" or ").map(all).collect::<Result<_, _>>()?,
         })
     }
 
-    pub fn holds(&self, is_true: impl Fn(Term) -> bool) -> bool {
+    /// The first of its lists of terms that holds.
+    fn met(&self, is_true: impl Fn(Term) -> bool) -> Option<&Vec<(Term, bool)>> {
         (self.alternatives.iter())
-            .any(|terms| terms.iter().all(|&(term, truth)| is_true(term) == truth))
+            .find(|terms| terms.iter().all(|&(term, truth)| is_true(term) == truth))
+    }
+
+    /// Why it holds, if it does: "the enemy has expanded and we have a lair".
+    pub fn explain(&self, is_true: impl Fn(Term) -> bool) -> Option<String> {
+        let said = self
+            .met(is_true)?
+            .iter()
+            .map(|&(term, truth)| term.say(truth));
+        Some(said.collect::<Vec<_>>().join(" and "))
+    }
+}
+
+impl Term {
+    fn say(self, truth: bool) -> String {
+        let either = |yes, no| if truth { yes } else { no };
+        match self {
+            Self::Sign(sign) => format!("we see {}{}", either("", "no sign of "), sign.words()),
+            Self::Usually(sign) => {
+                let often = either("most", "few");
+                format!("{often} of our last games showed {}", sign.words())
+            }
+            Self::Race(race) => format!("the enemy is {}{race:?}", either("", "not ")),
+            Self::Enemy(kind, 1) if !truth => format!("the enemy has no {}", words::unit(kind)),
+            Self::Enemy(kind, count) => {
+                let bound = either("at least", "fewer than");
+                format!("the enemy has {bound} {}", words::count(count, kind))
+            }
+            Self::Own(Target { item, total }) => {
+                let what = match item {
+                    Item::Unit(kind) | Item::Everywhere(kind) => words::count(total, kind),
+                    Item::Base => format!("{total} bases"),
+                    _ if total > 1 => format!("level {total} of {item}"),
+                    _ => item.to_string(),
+                };
+                format!("we {} {what}", either("have", "do not have"))
+            }
+            Self::After(frame) => {
+                format!(
+                    "it is {} {}",
+                    either("past", "before"),
+                    words::clock(frame + 1)
+                )
+            }
+            Self::LosingTheAir => format!("we are {}losing the air", either("", "not ")),
+            Self::Landlocked => format!("{} free base can be walked to", either("no", "a")),
+        }
     }
 }
 
@@ -120,4 +167,21 @@ fn frame_at(time: &str) -> Result<i32, String> {
     });
     let seconds = parts.ok_or_else(|| format!("{time:?} is no time; write it like \"5:30\""))?;
     Ok(seconds * 1000 / FRAME_MS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn condition_is_explained_by_the_part_of_it_that_holds() {
+        let text = "2 corsairs or air-due and we have 2 sunkens and not expansion and after 5:30";
+        let condition = Condition::parse(text).unwrap();
+        let is_true = |term| !matches!(term, Term::Enemy(..) | Term::Sign(Sign::Expansion));
+        assert_eq!(
+            condition.explain(is_true).unwrap(),
+            "we see a risk of flyers and we have 2 sunken colonies and we see no sign of an expansion and it is past 5:30"
+        );
+        assert_eq!(condition.explain(|_| false), None);
+    }
 }

@@ -131,7 +131,7 @@ fn file_saved_by_notepad_in_capitals_reads_like_a_clean_one() {
 #[test]
 fn and_binds_before_or() {
     let condition = Condition::parse("rush or two gate and not before 1:00").unwrap();
-    let holds = |truths: &[Term]| condition.holds(|term| truths.contains(&term));
+    let holds = |truths: &[Term]| condition.explain(|term| truths.contains(&term)).is_some();
     assert!(holds(&[Term::Sign(Sign::Rush)]) && !holds(&[Term::Sign(Sign::TwoGate)]));
     assert!(holds(&[Term::Sign(Sign::TwoGate), Term::After(1428)]));
 }

@@ -53,6 +53,35 @@ impl Sign {
     pub fn is_build(self) -> bool {
         self <= Self::Proxy
     }
+
+    /// What we see, as a player would say it.
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::FourPool => "a 4 or 5 pool",
+            Self::NinePool => "a 9 pool",
+            Self::TwelvePool => "a 12 pool",
+            Self::HatchFirst => "a hatchery before the pool",
+            Self::ForgeExpand => "a forge expansion",
+            Self::GateExpand => "a gateway expansion",
+            Self::TwoGate => "two gateways",
+            Self::OneGateCore => "one gateway and a core",
+            Self::TwoRax => "two barracks",
+            Self::RaxExpand => "a barracks expansion",
+            Self::Bio => "infantry play",
+            Self::Mech => "mech play",
+            Self::Proxy => "a proxy",
+            Self::Unscouted => "a gap in our scouting",
+            Self::Rush => "a rush",
+            Self::Pressure => "an early attack",
+            Self::Expansion => "an expansion",
+            Self::Air => "air tech",
+            Self::AirDue => "a risk of flyers",
+            Self::Cloak => "cloaking tech",
+            Self::CloakDue => "a risk of hidden units",
+            Self::Islands => "an enemy on islands",
+            Self::Beaten => "a beaten enemy",
+        }
+    }
 }
 
 vocabulary! {

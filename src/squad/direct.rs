@@ -1,13 +1,17 @@
 //! Gives each member of a squad its order: a reflex, a spell, a retreat, a target, or else the march.
 
+use rsbwapi::UnitType;
+
 use super::group::{Objective, Squad, Stance};
 use super::march::{ARRIVING, NEARLY_THERE, Scratch, march};
 use super::{Context, retreat};
+use crate::allocator::Owner;
 use crate::combat::{is_in_walking_reach, is_rooted, reach};
 use crate::control::{self, Situation};
 use crate::grid::Pixel;
+use crate::playbook::Tactic;
 use crate::threat::Sources;
-use crate::world::{Action, Enemy, Layer, Role, World};
+use crate::world::{Action, Enemy, Layer, Role, Unit, World};
 
 /// How far past its weapon's range a unit goes for a target, in pixels.
 const FIGHT_LEASH: i32 = 400;
@@ -68,7 +72,10 @@ pub(super) fn give_orders(squad: &Squad, context: &mut Context, scratch: &mut Sc
         let withdraws =
             squad.stance == Stance::Retreating || (is_ground_fight && squad.spares(unit));
         let action = control::reflex(unit, situation)
-            .or_else(|| control::cast(unit, is_engaging, &mut scratch.casts, situation))
+            .or_else(|| {
+                let is_committed = is_engaging || is_beside_a_runby(unit, context);
+                control::cast(unit, is_committed, &mut scratch.casts, situation)
+            })
             .or_else(|| {
                 withdraws
                     .then(|| retreat::withdraw(unit, squad, &dangers, situation.rear, context))?
@@ -94,6 +101,15 @@ pub(super) fn give_orders(squad: &Squad, context: &mut Context, scratch: &mut Sc
             });
         context.order(unit.id, control::rise_for(action, unit));
     }
+}
+
+/// A defiler whose army holds back still covers a pack that runs in past it.
+fn is_beside_a_runby(unit: &Unit, context: &Context) -> bool {
+    let is_runner = |it: &Unit| {
+        context.allocator.owner(it.id) == Some(Owner::Mission(Tactic::Runby))
+            && it.position.distance(unit.position) < FIGHT_LEASH
+    };
+    unit.kind == UnitType::Zerg_Defiler && context.world.own.iter().any(is_runner)
 }
 
 fn gather_targets(squad: &Squad, near: &[&Enemy], context: &Context, scratch: &mut Scratch) {
@@ -159,7 +175,7 @@ fn with_berth(place: Pixel, dangers: &[retreat::Danger]) -> Pixel {
 
 /// Flyers on a raid pass buildings by, and so does a squad that is needed at home.
 fn is_worth_stopping_for(target: &Enemy, squad: &Squad, world: &World) -> bool {
-    let is_urgent = squad.layer == Layer::Air || squad.role == Role::Defence;
+    let is_urgent = squad.layer == Layer::Air || matches!(squad.role, Role::Defence | Role::Escort);
     let is_far = matches!(squad.objective, Objective::Attack(to) if squad.center.distance(to) > NEARLY_THERE);
     let is_harmless = target.unit.kind.is_building() && reach(target, squad.layer, world).is_none();
     !(is_urgent && is_far && is_harmless)

@@ -66,8 +66,8 @@ pub struct Squad {
     pub course: Course,
     /// Where each member stands while the squad waits, in order of id.
     pub places: Vec<(UnitId, Pixel)>,
-    /// It has not looked round for enemies yet.
-    pub is_new: bool,
+    /// It looks round for enemies as soon as it can, being new or having missed its turn.
+    pub must_look: bool,
 }
 
 impl Squad {
@@ -86,7 +86,7 @@ impl Squad {
             contact: None,
             outlook: None,
             places: Vec::new(),
-            is_new: true,
+            must_look: true,
             course: Course::new(id),
         }
     }
@@ -102,8 +102,9 @@ impl Squad {
 
     /// Whether this member stays out of fights with the ground.
     pub fn spares(&self, unit: &Unit) -> bool {
-        let is_wounded_raider =
-            self.layer == Layer::Air && self.role == Role::Army && unit.hit_points <= WOUNDED_FLYER;
+        let is_wounded_raider = self.layer == Layer::Air
+            && matches!(self.role, Role::Army | Role::Harass)
+            && unit.hit_points <= WOUNDED_FLYER;
         is_wounded_raider || unit.kind == UnitType::Zerg_Scourge
     }
 

@@ -12,6 +12,8 @@ use crate::threat::Sources;
 use crate::world::{Action, Flags, Layer, Role, Unit, World};
 
 const FORECAST_PERIOD: i32 = 8;
+/// Once a mission's forecasts in one frame have had this many fighters, the rest wait for the next.
+const MOST_SIMULATED: usize = 96;
 /// A squad this many pixels from its objective needs no route.
 pub(super) const NEARLY_THERE: i32 = 256;
 /// A squad this many pixels from its objective fights whatever is there.
@@ -43,10 +45,10 @@ pub(super) struct Scratch {
 }
 
 pub(super) fn step(context: &mut Context, squads: &mut [Squad], scratch: &mut Scratch) {
-    let world = context.world;
+    let (world, mut simulated) = (context.world, 0);
     for index in 0..squads.len() {
         let phase = squads[index].id.0 as i32;
-        let is_new = std::mem::take(&mut squads[index].is_new);
+        let must_look = std::mem::take(&mut squads[index].must_look);
         let is_hit = |unit: &Unit| {
             context
                 .threats
@@ -56,9 +58,15 @@ pub(super) fn step(context: &mut Context, squads: &mut [Squad], scratch: &mut Sc
         let is_surprised = squads[index].contact.is_none()
             && world.frame.every(2, phase)
             && squads[index].units(world).any(is_hit);
-        if is_new || is_surprised || world.frame.every(FORECAST_PERIOD, phase) {
+        let is_due = must_look || is_surprised || world.frame.every(FORECAST_PERIOD, phase);
+        if is_due && simulated >= MOST_SIMULATED {
+            squads[index].must_look = true;
+        } else if is_due {
             squads[index].contact =
                 contact::find(&squads[index], squads, context, &mut scratch.simulation);
+            if squads[index].contact.is_some() {
+                simulated += scratch.simulation.own().len() + scratch.simulation.enemy().len();
+            }
             squads[index].refuge = posts::refuge(&squads[index], world);
             stance::take(&mut squads[index], context);
             squads[index].places = formation::places(&squads[index], world);
@@ -104,7 +112,9 @@ fn way_on_foot(squad: &Squad, to: Pixel, world: &World) -> Query {
     let query = Query::new(mover, squad.center, to);
     if matches!(squad.objective, Objective::Join(_)) {
         query
-    } else if squad.role == Role::Defence || squad.center.distance(to) < ARRIVING {
+    } else if matches!(squad.role, Role::Defence | Role::Escort)
+        || squad.center.distance(to) < ARRIVING
+    {
         route::shortest(query)
     } else if squad.value(world) >= ARMY {
         Query {

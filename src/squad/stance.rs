@@ -48,6 +48,7 @@ pub(super) fn take(squad: &mut Squad, context: &mut Context) {
     let (world, config) = (context.world, &context.config.army);
     squad.outlook = squad.outlook.filter(|_| squad.contact.is_some());
     let held = world.frame - squad.stance_since;
+    let mut stake = None;
     let stance = match squad.contact {
         None if squad.stance == Stance::Retreating && held < config.yield_frames => {
             Stance::Retreating
@@ -64,12 +65,14 @@ pub(super) fn take(squad: &mut Squad, context: &mut Context) {
                 }
                 _ => config.engage_advantage,
             };
-            let latest = merit(squad, &contact, context) + circumstances(squad, &contact, context);
+            let (bonus, why) = circumstances(squad, &contact, context);
+            let latest = merit(squad, &contact, context) + bonus;
             // The forecast jumps as units come into and go out of sight.
             let advantage = squad
                 .outlook
                 .map_or(latest, |earlier| (2 * earlier + latest) / 3);
             squad.outlook = Some(advantage);
+            stake = (advantage >= bar && advantage - bonus < bar).then_some(why);
             if advantage >= bar {
                 Stance::Engaging
             } else {
@@ -87,7 +90,14 @@ pub(super) fn take(squad: &mut Squad, context: &mut Context) {
         } else {
             ("retreat", "from")
         };
-        let reason = explain(squad, verb, &contact, context.world);
+        let mut reason = explain(squad, verb, &contact, context.world);
+        if let Some(stake) = stake {
+            reason = format!("{reason}, but {stake}");
+        } else if stance == Stance::Engaging && contact.forecast.advantage() < 0 {
+            reason += ", but running would cost much of that too";
+        } else if stance == Stance::Retreating && contact.forecast.advantage() > 0 {
+            reason += ", which is too small a margin for the price";
+        }
         context.decide(squad.id, choice, reason);
     }
 }
@@ -139,8 +149,8 @@ fn merit(squad: &Squad, contact: &Contact, context: &Context) -> i32 {
     forecast.advantage().min(with_spoils.trade() + tolerance)
 }
 
-/// What the forecast leaves out, in points of advantage.
-fn circumstances(squad: &Squad, contact: &Contact, context: &Context) -> i32 {
+/// What the forecast leaves out, in points of advantage and in words.
+fn circumstances(squad: &Squad, contact: &Contact, context: &Context) -> (i32, &'static str) {
     let (world, config) = (context.world, &context.config.army);
     // A base that feeds the army is worth a losing fight, if that at least cripples the attack.
     let is_at_stake = |base: &&Base| {
@@ -170,7 +180,7 @@ fn circumstances(squad: &Squad, contact: &Contact, context: &Context) -> i32 {
             NATURAL_STAND
         };
         if 100 * enemy_loss > least_percent * enemy_value {
-            return LAST_STAND;
+            return (LAST_STAND, "the drones are at stake");
         }
     }
     // There will be no better fight than the one beside a sunken, finished or not, before it falls.
@@ -181,14 +191,14 @@ fn circumstances(squad: &Squad, contact: &Contact, context: &Context) -> i32 {
         ) && unit.position.distance(contact.enemy) < AT_SUNKEN
     };
     if squad.layer == Layer::Ground && world.own.iter().any(is_at_sunken) {
-        return 2 * config.home_advantage;
+        return (2 * config.home_advantage, "the sunkens need help now");
     }
     if world
         .bases
         .ours()
         .any(|base| base.center.distance(contact.enemy) < IN_BASE)
     {
-        return config.home_advantage;
+        return (config.home_advantage, "the base is at stake");
     }
     let is_maxed = world.holdings.supply_used > MAXED;
     let is_replaceable = world.holdings.minerals >= REMAX && squad.layer == Layer::Ground;
@@ -196,7 +206,7 @@ fn circumstances(squad: &Squad, contact: &Contact, context: &Context) -> i32 {
     if is_replaceable
         && (leads_the_way || squad.stance == Stance::Engaging && squad.members.len() > REMNANT)
     {
-        return WHATEVER_THE_ODDS;
+        return (WHATEVER_THE_ODDS, "the bank can replace the army");
     }
-    MAXED_ADVANTAGE * i32::from(is_maxed)
+    (MAXED_ADVANTAGE * i32::from(is_maxed), "our supply is full")
 }

@@ -66,8 +66,11 @@ pub(super) fn wish(worth: i32, game_plan: &GamePlan, outlook: Outlook, plan: &mu
         } else {
             vec![Wish::Have(*kind, *count)]
         };
-        plan.wishes
-            .extend(wishes.into_iter().map(|it| (it, "the army needs it")));
+        plan.wishes.extend(
+            wishes
+                .into_iter()
+                .map(|it| (it, "the army needs it".into())),
+        );
     }
     if worth > 0
         && outlook.projection.purse.minerals > SPARE_MINERALS * (1 + i32::from(is_futile(outlook)))

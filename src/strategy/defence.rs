@@ -10,14 +10,17 @@ use crate::economy::{Plan, Purchase, Wish, buildings_at};
 use crate::grid::Frame;
 use crate::playbook::{GamePlan, Sign};
 use crate::words;
-use crate::world::{BaseIndex, Decision, World, rules};
+use crate::world::{Base, BaseIndex, Decision, World, rules};
 
 /// A sunken takes this many frames, with the drone's walk and the colony.
 const SUNKEN_FRAMES: i32 = 680;
 /// Sunkens stand in for at most this many percent of what is needed: the enemy can go round them, or wait.
 const SUNKEN_SHARE: i32 = 75;
-/// A guess at the enemy's army buys soldiers, which can attack if it was wrong, but only this much in sunkens.
-const UNSEEN_LIMIT: i32 = 500;
+/// A guess at the enemy's army buys soldiers, which can attack if it was wrong, but only this much in sunkens: as a
+/// rule, and when it can have spent on little else.
+const UNSEEN_LIMITS: [i32; 2] = [500, 1400];
+/// A natural that was empty this many frames ago has paid for nothing yet.
+const STILL_EMPTY: i32 = 1440;
 /// Each sunken takes a drone, so there is one for each two drones past this many.
 const DRONES_KEPT: i32 = 5;
 /// Sunkens that were wanted stay so for this many frames, since intel wavers while a drone walks.
@@ -25,12 +28,19 @@ const RESOLVE_FRAMES: i32 = 160;
 /// With more bases than this, the sunkens at one of them count for this many percent against an attack with no known aim.
 pub(super) const COVERED_BASES: i32 = 3;
 const SPREAD_PERCENT: i32 = 60;
+/// With two ways in, an attack goes round a wall of sunkens. So each gets this many, to hold until the army comes.
+const PER_FRONT: i32 = 2;
+/// A base is behind the natural unless there is a way to it that is shorter by this many pixels.
+const SHORT_CUT: i32 = 500;
 /// Soldiers yet to be made may be this many percent of the answer to an attack, or all of it up to this value.
 const LATER_PERCENT: i32 = 30;
 const SMALL_BATTLE: i32 = 350;
 /// With this many drones an economy is grown, and can afford an army that is larger by this many percent of the enemy's.
 const GROWN: i32 = 36;
 const GROWN_PERCENT: i32 = 28;
+/// This many drones on two bases mine as much as one base can. Against that, the army is larger by this many percent.
+const ONE_BASE: i32 = 19;
+const ALL_IN_PERCENT: i32 = 15;
 /// A lead of this many drones is turned into this many percent more.
 const DRONE_LEAD: i32 = 6;
 const SURPLUS_PERCENT: i32 = 25;
@@ -56,6 +66,8 @@ pub(super) struct Need {
     base: BaseIndex,
     /// In all, at that base.
     sunkens: i32,
+    /// In all, at each base beyond the natural.
+    outlying: i32,
     /// By what they are worth.
     pub soldiers: i32,
     /// The part of that which cannot wait for upgrades and late tech.
@@ -95,7 +107,11 @@ impl Defence {
             intel.air_army * FLYERS_PERCENT / 100 * i32::from(intel.race != Some(Race::Zerg));
         let is_far_ahead = outlook.drones() >= intel.workers.max(GROWN) + DRONE_LEAD;
         let percent = config.strategy.army_percent
-            + GROWN_PERCENT * i32::from(outlook.drones() >= GROWN)
+            + if outlook.drones() >= GROWN {
+                GROWN_PERCENT
+            } else {
+                ALL_IN_PERCENT * i32::from(outmines_an_all_in(outlook))
+            }
             + SURPLUS_PERCENT * i32::from(is_far_ahead);
         for wave in &intel.dangers.waves {
             value += wave.value * percent / 100;
@@ -133,12 +149,15 @@ impl Defence {
         let sunken = (worth.of(Zerg_Sunken_Colony) * if is_covered { 100 } else { SPREAD_PERCENT }
             / 100)
             .max(1);
-        let certain = (intel.seen_army - intel.air_army + UNSEEN_LIMIT).min(needed);
+        let unseen = UNSEEN_LIMITS[usize::from(is_massing(outlook))];
+        let certain = (intel.seen_army - intel.air_army + unseen).min(needed);
         let room = (certain - soldiers).min(needed * SUNKEN_SHARE / 100);
         let most = config
             .strategy
             .max_sunkens
             .min((outlook.drones() + standing - DRONES_KEPT) / 2);
+        let has_two_fronts = target.is_none() && outlying_bases(world).next().is_some();
+        let most = most.min(if has_two_fronts { PER_FRONT } else { most });
         let is_in_time = standing > 0
             || target.is_none_or(|it| !is_outlying(&it))
             || arrival > SUNKEN_FRAMES / 2;
@@ -169,6 +188,7 @@ impl Defence {
         let need = Need {
             base,
             sunkens,
+            outlying: self.sunkens.1 * i32::from(has_two_fronts),
             soldiers: lacking,
             pressing: lacking - needed * TECH_SLACK / 100,
             urgent: under_way - soldiers - begun,
@@ -226,10 +246,46 @@ impl Defence {
     }
 }
 
+/// Whether a Protoss, or a Terran without mech, is seen to be staying on one base.
+fn is_massing(Outlook { world, intel, .. }: Outlook) -> bool {
+    let natural =
+        (world.bases.enemy_main()).and_then(|it| world.bases.natural_of(it, &world.terrain));
+    let is_seen_empty = natural.is_some_and(|it| {
+        !it.is_enemys() && world.frame - world.last_seen(it.center.tile()) < STILL_EMPTY
+    });
+    let is_one_base_build = !intel.shows(Sign::Expansion)
+        && [Sign::OneGateCore, Sign::TwoGate, Sign::TwoRax]
+            .into_iter()
+            .any(|it| intel.shows(it));
+    (is_seen_empty || is_one_base_build)
+        && intel.race != Some(Race::Zerg)
+        && !intel.shows(Sign::Mech)
+}
+
+/// Then it is enough to survive.
+fn outmines_an_all_in(outlook: Outlook) -> bool {
+    outlook.drones() >= ONE_BASE && outlook.bases() > 1 && is_massing(outlook)
+}
+
+/// Our finished bases that an attack can reach without passing the natural.
+fn outlying_bases(world: &World) -> impl Iterator<Item = &Base> {
+    let front = world.front_base();
+    let walk = |base: &Base| world.ground_distance(world.enemy_side(), base.center);
+    let is_behind = move |base: &Base| {
+        let onward = world.ground_distance(front.center, base.center);
+        (walk(base).zip(walk(front)).zip(onward))
+            .is_none_or(|((direct, to_front), onward)| direct + SHORT_CUT >= to_front + onward)
+    };
+    world.bases.ours().filter(move |base| {
+        base.index != world.bases.home().index && !tech::is_young(base, world) && !is_behind(base)
+    })
+}
+
 /// Soldiers that hatch all over the map come to a large battle one by one. And with the better economy already, there is
 /// nothing to gain by cutting it fine.
 fn most_later(attack: i32, outlook: Outlook) -> i32 {
-    let is_ahead = outlook.drones() >= outlook.intel.workers.max(GROWN);
+    let is_ahead =
+        outlook.drones() >= outlook.intel.workers.max(GROWN) || outmines_an_all_in(outlook);
     (attack * LATER_PERCENT / 100).max(SMALL_BATTLE) * i32::from(!is_ahead)
 }
 
@@ -290,23 +346,15 @@ fn do_sunkens_pay(game_plan: &GamePlan, outlook: Outlook) -> bool {
 
 /// What comes before tech: the sunkens, which take longest, and soldiers for an attack that is under way.
 pub(super) fn wish_urgent(need: Need, game_plan: &GamePlan, outlook: Outlook, plan: &mut Plan) {
-    let world = outlook.world;
     plan.wish(
         Wish::Colonies(Zerg_Sunken_Colony, need.base, need.sunkens),
         "an attack could come before soldiers would",
     );
-    let is_spore_wanted = plan.wishes.iter().any(|(it, _)| {
-        it.kind() == Some(UnitType::Zerg_Spore_Colony) && it.missing(outlook.census, world) > 0
-    });
-    for base in world.bases.ours().filter(|_| !is_spore_wanted) {
-        let count = |kind| buildings_at(kind, base, world).count() as i32;
-        if count(Zerg_Creep_Colony) > 0 {
-            let total = count(Zerg_Sunken_Colony) + count(Zerg_Creep_Colony);
-            plan.wish(
-                Wish::Colonies(Zerg_Sunken_Colony, base.index, total),
-                "its colony stands already",
-            );
-        }
+    for base in outlying_bases(outlook.world).filter(|_| need.outlying > 0) {
+        plan.wish(
+            Wish::Colonies(Zerg_Sunken_Colony, base.index, need.outlying),
+            "an attack could come here as well as to the natural",
+        );
     }
     if need.urgent > 0 {
         plan.wish(
@@ -319,6 +367,27 @@ pub(super) fn wish_urgent(need: Need, game_plan: &GamePlan, outlook: Outlook, pl
             && outlook.projection.purse.gas < UnitType::Zerg_Hydralisk.gas_price()
         {
             army::wish_zerglings(need.urgent, outlook, plan);
+        }
+    }
+}
+
+/// A creep colony that no wish has a use for becomes a sunken. `place` is where in the whole plan that comes.
+pub(super) fn finish_spare_colonies(place: usize, outlook: Outlook, plan: &mut Plan) {
+    let world = outlook.world;
+    for base in world.bases.ours() {
+        let count = |kind| buildings_at(kind, base, world).count() as i32;
+        let spores = plan.wishes.iter().filter_map(|&(wish, _)| match wish {
+            Wish::Colonies(UnitType::Zerg_Spore_Colony, at, _) if at == base.index => {
+                Some(wish.missing(outlook.census, world))
+            }
+            _ => None,
+        });
+        let spare = count(Zerg_Creep_Colony) - spores.fold(0, i32::max);
+        if spare > 0 {
+            let total = count(Zerg_Sunken_Colony) + spare;
+            let wish = Wish::Colonies(Zerg_Sunken_Colony, base.index, total);
+            plan.wishes
+                .insert(place, (wish, "its colony stands already".into()));
         }
     }
 }

@@ -17,6 +17,10 @@ const SUPPLY_CAP: i32 = 400;
 /// Supply is looked at this many frames past an overlord's own time, and this much is kept spare when flyers hunt them.
 const OVERLORD_SLACK: i32 = 60;
 const HUNTED_SUPPLY: i32 = 8;
+/// With no more than this left, an overlord cannot be in time.
+const LAST_SUPPLY: i32 = 2;
+/// The projection errs more in a larger economy, so one part in this many is kept spare too.
+const SPARE_SHARE: i32 = 32;
 const DRONES_PER_EXTRACTOR: i32 = 3;
 /// A base is taken when our bases have work for fewer than this many more drones.
 const NEARLY_FULL: i32 = 7;
@@ -29,11 +33,14 @@ const FEWEST_TO_WIN: i32 = 24;
 /// A hatchery is added for each of these minerals that would lie unspent in this many frames.
 const SURPLUS: i32 = 420;
 const HATCHERY_HORIZON: i32 = 1600;
-/// A hatchery that was wished for stays so for this many frames, or its drone would walk to and fro.
+/// A hatchery that was wished for stays so for this many frames, or its drone would walk to and fro. A base
+/// takes twice as long to reach.
 const RESOLVE_FRAMES: i32 = 480;
 /// No more hatcheries than two, one for each this many drones, and one for each of these minerals in the bank.
 const DRONES_PER_HATCHERY: i32 = 10;
 const BANKED: i32 = 380;
+/// Money that waits for larvae buys one more, given this many drones for each: while they make drones, and soldiers.
+const FEEDERS: [i32; 2] = [4, 7];
 /// This many remake a whole army in a minute.
 const MOST_HATCHERIES: i32 = 16;
 /// Gas is planned this many frames ahead. What is due sooner than the next is not worth pulling drones for.
@@ -179,7 +186,8 @@ impl Hatcheries {
             .wishes
             .last()
             .is_none_or(|it| it.missing(census, world) <= 0);
-        if is_done || world.frame - self.since > RESOLVE_FRAMES {
+        let is_far = !is_army_short && matches!(self.wishes.first(), Some(Wish::Bases(_)));
+        if is_done || world.frame - self.since > RESOLVE_FRAMES * (1 + i32::from(is_far)) {
             (self.wishes, self.since) = (hatcheries(is_army_short, outlook, plan), world.frame);
         }
         for &wish in &self.wishes {
@@ -202,8 +210,14 @@ fn hatcheries(is_army_short: bool, outlook: Outlook, plan: &Plan) -> Vec<Wish> {
     let more = (surplus / SURPLUS)
         .min(most.min(MOST_HATCHERIES) - hatcheries)
         .min(2);
-    let is_rich = outlook.projection.purse.minerals >= Zerg_Hatchery.mineral_price();
-    let is_starved = is_rich && outlook.projection.larvae == 0 && hatcheries == 1;
+    let rising = hatcheries - outlook.census.finished(Zerg_Hatchery);
+    let is_rich = outlook.projection.purse.minerals >= (1 + rising) * Zerg_Hatchery.mineral_price();
+    let can_feed_another = hatcheries == 1
+        || outlook.drones() >= FEWEST_MINERS + hatcheries * FEEDERS[usize::from(is_army_short)];
+    let is_starved = is_rich
+        && outlook.projection.larvae == 0
+        && can_feed_another
+        && hatcheries < MOST_HATCHERIES;
     let more = more.max(is_starved.into());
     if more <= 0 {
         return Vec::new();
@@ -216,8 +230,10 @@ fn hatcheries(is_army_short: bool, outlook: Outlook, plan: &Plan) -> Vec<Wish> {
             .waves
             .iter()
             .all(|it| it.target.is_none());
+    let is_third_free = outlook.bases() < COVERED_BASES && !outlook.world.enemies.has_raiders();
     let is_due = outlook.bases() < 2
-        || hatcheries >= 2 * outlook.bases() && outlook.intel.shows(Sign::Expansion);
+        || (is_third_free || hatcheries >= 2 * outlook.bases())
+            && outlook.intel.shows(Sign::Expansion);
     let base = (is_safe && is_due && can_hold_another_base(outlook))
         .then_some(Wish::Bases(outlook.bases() + 1));
     // An expansion that is under way counts as one of these.
@@ -243,14 +259,18 @@ pub(super) fn insert_overlords(place: usize, steps: &[Target], outlook: Outlook,
     let used = world.holdings.supply_total - projection.purse.supply;
     let named = steps.iter().find(|it| it.item == Item::Unit(Zerg_Overlord));
     let needed = if let Some(step) = named {
-        // The opening has its own, unless one has been lost.
-        used + each * i32::from(overlords + 1 < step.total && used >= provided)
+        // The opening has its own, unless one has been lost, or a step before it waits while the supply runs out.
+        let is_late = overlords > 1 && used + LAST_SUPPLY >= provided;
+        used + each * i32::from(is_late || overlords + 1 < step.total && used >= provided)
     } else {
         let frames = Zerg_Overlord.build_time() + OVERLORD_SLACK;
         let taken = projection
             .after(&purchases(plan, outlook), frames, false)
             .supply_taken;
-        used + taken + 1 + HUNTED_SUPPLY * i32::from(outlook.intel.air_army > 0)
+        used + used / SPARE_SHARE
+            + taken
+            + 1
+            + HUNTED_SUPPLY * i32::from(outlook.intel.air_army > 0)
     };
     let missing = (needed.min(SUPPLY_CAP) - provided + each - 1).div_euclid(each);
     if missing > 0 {
@@ -258,7 +278,7 @@ pub(super) fn insert_overlords(place: usize, steps: &[Target], outlook: Outlook,
             place,
             (
                 Wish::Have(Zerg_Overlord, overlords + missing),
-                "supply will run out",
+                "supply will run out".into(),
             ),
         );
     }
@@ -318,7 +338,7 @@ impl Gas {
                 place.map_or(1, |it| it + 1),
                 (
                     Wish::Have(Zerg_Extractor, extractors + 1),
-                    "gas will run short",
+                    "gas will run short".into(),
                 ),
             );
         }
@@ -337,9 +357,9 @@ fn workers_wanted(
     for line in lines.filter(|it| {
         is_past_opening && it.what.drones <= outlook.drones() + DRONES_AHEAD && outlook.allows(it)
     }) {
-        tech::wish(line.what.target, "", outlook, &mut ahead);
+        tech::wish(line.what.target, &String::new, outlook, &mut ahead);
     }
-    ahead.wishes.splice(0..0, plan.wishes.iter().copied());
+    ahead.wishes.splice(0..0, plan.wishes.iter().cloned());
     let dearest = army::mix(game_plan, outlook)
         .iter()
         .map(|(kind, _)| kind.gas_price())

@@ -31,7 +31,7 @@ pub(super) fn choose(setup: &Setup, config: &Config) -> (usize, String) {
     let pins = [
         (
             book.opening_named(&config.strategy.opening),
-            "strategy.opening names it",
+            "the settings name it",
         ),
         (personal.pin, "the playbook pins it for this opponent"),
         (
@@ -64,11 +64,15 @@ pub(super) fn choose(setup: &Setup, config: &Config) -> (usize, String) {
         .iter()
         .find(|(_, it)| *it == race)
         .map_or("random", |(name, _)| name);
-    let (percent, games) = (percent.unwrap_or(0), setup.history.len());
-    (
-        index,
-        format!("expected to win {percent}% against {name}, after {games} earlier games"),
-    )
+    let percent = percent.unwrap_or(0);
+    let reason = match setup.history.len() {
+        0 => format!("the playbook rates it best against an unknown {name}, at {percent}%"),
+        1 => format!("going by our one game against this opponent, it should win {percent}%"),
+        games => {
+            format!("going by our {games} games against this opponent, it should win {percent}%")
+        }
+    };
+    (index, reason)
 }
 
 pub(super) fn is_usual(sign: Sign, setup: &Setup) -> bool {

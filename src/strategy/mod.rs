@@ -101,14 +101,10 @@ impl Strategy {
         growth::restore_income(outlook, plan);
         let overlords_at = plan.wishes.len();
         if has_hatchery {
-            tech::wish_lines(
-                &matchup.reactions,
-                "the playbook answers the enemy's build with it",
-                outlook,
-                plan,
-            );
+            tech::wish_lines(&matchup.reactions, outlook, plan);
             let need = self.defence.review(game_plan, outlook, decisions);
             defence::wish_urgent(need, game_plan, outlook, plan);
+            let colonies_at = plan.wishes.len();
             if steps.is_empty() {
                 if intel.shows(Sign::Beaten) && drones >= DRONES_TO_FINISH {
                     army::wish_all(game_plan, outlook, plan);
@@ -117,16 +113,19 @@ impl Strategy {
                     Wish::Have(UnitType::Zerg_Spawning_Pool, 1),
                     "everything else needs it",
                 );
-                tech::wish_lines(&game_plan.tech, "it is next in the plan", outlook, plan);
+                tech::wish_lines(&game_plan.tech, outlook, plan);
                 army::wish_counters(outlook, plan);
                 if drones >= intel.workers * config.strategy.drone_pace_percent / 100 {
                     army::wish(need.pressing, game_plan, outlook, plan);
                 }
-                tech::wish_lines(&matchup.tech, "it is due in this matchup", outlook, plan);
+                tech::wish_lines(&matchup.tech, outlook, plan);
                 growth::keep_pace(game_plan, outlook, plan);
                 if drones >= DRONES_FOR_MISSIONS {
-                    plan.wishes
-                        .extend(requests.iter().map(|&it| (it, "a mission needs it")));
+                    plan.wishes.extend(
+                        requests
+                            .iter()
+                            .map(|&it| (it, "a scout, a runby or a drop needs it".into())),
+                    );
                 }
                 army::wish(need.soldiers, game_plan, outlook, plan);
                 growth::wish_drones(game_plan, outlook, plan);
@@ -135,6 +134,7 @@ impl Strategy {
             } else {
                 tech::wish_steps(steps, outlook, plan);
             }
+            defence::finish_spare_colonies(colonies_at, outlook, plan);
             growth::insert_overlords(overlords_at, steps, outlook, plan);
         }
         self.gas.review(game_plan, steps.is_empty(), outlook, plan);

@@ -90,14 +90,11 @@ impl Progress {
             self.done = (self.done.0 + 1, now);
         }
         let opening = self.entry(outlook);
+        let is_true = |term| outlook.is_true(term);
         let taken = |rules: &[Rule<Stage>]| {
             let rule = rules.iter().find(|rule| outlook.allows(rule))?;
-            Some((
-                rule.what,
-                rule.when
-                    .as_ref()
-                    .map(|it| format!("the playbook's condition \"{}\" holds", it.text)),
-            ))
+            let reason = rule.when.as_ref().and_then(|it| it.explain(is_true));
+            Some((rule.what, reason))
         };
         let sequel = |reason: String| {
             let stage = taken(&opening.then).map(|(stage, _)| stage);
@@ -107,18 +104,12 @@ impl Progress {
             ))
         };
         let is_race_news = std::mem::replace(&mut self.race, outlook.race()) != outlook.race();
-        let until = opening
-            .until
-            .as_ref()
-            .filter(|it| it.holds(|term| outlook.is_true(term)));
+        let until = opening.until.as_ref().and_then(|it| it.explain(is_true));
         let change = match (self.plan, until) {
             (Some(_), _) if is_race_news => sequel("the enemy's race is known now".to_owned()),
             (Some(plan), _) => taken(&book.plans[plan].switch),
             _ if let Some(switch) = taken(&opening.switch) => Some(switch),
-            (_, Some(until)) => sequel(format!(
-                "the playbook ends the opening on \"{}\"",
-                until.text
-            )),
+            (_, Some(until)) => sequel(format!("the opening ends early, since {until}")),
             _ if self.steps(outlook).is_empty() => sequel("the opening is done".to_owned()),
             _ if now - self.done.1 > LONGEST_STEP => sequel("the opening is stuck".to_owned()),
             _ => None,

@@ -5,7 +5,7 @@ use rsbwapi::{Race, UnitType};
 use super::outlook::Outlook;
 use crate::economy::{Plan, Wish, buildings_at};
 use crate::playbook::{Item, Line, Rule, Sign, Target};
-use crate::world::{Base, BaseIndex, Holder, World};
+use crate::world::{Base, BaseIndex, Holder, World, rules};
 
 /// Larvae that are saved for a unit whose tech is still going up, for each hatchery.
 const LARVAE_SAVED: i32 = 3;
@@ -14,6 +14,11 @@ const WORKING_BASE: usize = 3;
 const MINERAL_LINE: i32 = 224;
 /// Colonies are planned from this many frames before their hatchery is done.
 const CREEP_LEAD: i32 = 280;
+/// An economy that is left in peace has so many drones well before this frame and this many more for each.
+const FIRST_DRONES: i32 = 2400;
+const DRONE_FRAMES: i32 = 300;
+/// Soldiers of this value stand in for a drone, once the army is worth more than the drones are.
+const SOLDIERS_PER_DRONE: i32 = 100;
 
 /// Later steps get no money that earlier ones will need, which keeps the opening in order.
 pub(super) fn wish_steps(steps: &[Target], outlook: Outlook, plan: &mut Plan) {
@@ -28,20 +33,50 @@ pub(super) fn wish_steps(steps: &[Target], outlook: Outlook, plan: &mut Plan) {
     }
 }
 
-pub(super) fn wish_lines(
-    lines: &[Rule<Line>],
-    reason: &'static str,
-    outlook: Outlook,
-    plan: &mut Plan,
-) {
-    let is_due = |line: &&Rule<Line>| outlook.drones() >= line.what.drones && outlook.allows(line);
+pub(super) fn wish_lines(lines: &[Rule<Line>], outlook: Outlook, plan: &mut Plan) {
+    let is_due = |line: &&Rule<Line>| {
+        (outlook.drones() >= line.what.drones || is_overdue(line.what, outlook))
+            && outlook.allows(line)
+    };
     for line in lines.iter().filter(is_due) {
-        wish(line.what.target, reason, outlook, plan);
+        wish(line.what.target, &|| explain(line, outlook), outlook, plan);
+    }
+}
+
+/// While every larva goes to the army, tech that waited for drones would never come. So soldiers stand in for them.
+fn is_overdue(Line { drones, target }: Line, outlook: Outlook) -> bool {
+    let is_tech = target.item.kind().is_none_or(|kind| {
+        kind.is_building()
+            && !kind.is_refinery()
+            && !kind.can_attack()
+            && kind != UnitType::Zerg_Hatchery
+    });
+    let soldiers = outlook.world.own.iter();
+    let army = || rules::total_value(soldiers.filter(|it| rules::is_soldier(it.kind)));
+    is_tech
+        && outlook.world.frame.0 >= FIRST_DRONES + drones * DRONE_FRAMES
+        && army() - outlook.drones() * rules::value(UnitType::Zerg_Drone)
+            >= (drones - outlook.drones()) * SOLDIERS_PER_DRONE
+}
+
+/// "the playbook has it at 24 drones, since the enemy has 2 dragoons"
+fn explain(line: &Rule<Line>, outlook: Outlook) -> String {
+    let since = (line.when.as_ref()).and_then(|it| it.explain(|term| outlook.is_true(term)));
+    let when = match line.what.drones {
+        0 => "the playbook calls for it".to_owned(),
+        due if due > outlook.drones() => {
+            format!("the playbook has it at {due} drones, but the army has taken their larvae")
+        }
+        due => format!("the playbook has it at {due} drones"),
+    };
+    match since {
+        Some(since) => format!("{when}, since {since}"),
+        None => when,
     }
 }
 
 /// Wishes for a target, after whatever it needs.
-pub(super) fn wish(target: Target, reason: &'static str, outlook: Outlook, plan: &mut Plan) {
+pub(super) fn wish(target: Target, reason: &dyn Fn() -> String, outlook: Outlook, plan: &mut Plan) {
     let is_colony = matches!(
         target.item.kind(),
         Some(UnitType::Zerg_Sunken_Colony | UnitType::Zerg_Spore_Colony)
@@ -60,10 +95,11 @@ pub(super) fn wish(target: Target, reason: &'static str, outlook: Outlook, plan:
         .costs_gas()
         .then_some(Item::Unit(UnitType::Zerg_Extractor));
     for need in gas.into_iter().chain(next.needs()) {
-        wish(need.into(), reason, outlook, plan);
+        let reason = || format!("it is needed for {}: {}", target.item, reason());
+        wish(need.into(), &reason, outlook, plan);
     }
     for wish in wishes(target, outlook) {
-        plan.wish(wish, reason);
+        plan.wish(wish, reason());
     }
 }
 
@@ -148,12 +184,13 @@ pub(super) fn sunken_base(Outlook { world, intel, .. }: Outlook) -> BaseIndex {
     };
     let is_besieged = intel.shows(Sign::Pressure)
         && colonies(front).next().is_none()
-        && intel
-            .groups
-            .iter()
-            .any(|it| it.members.len() > 2 && it.center.distance(front.center) < BESIEGED);
+        && intel.groups.iter().any(|it| {
+            it.members.len() + usize::from(is_young(front, world)) > 2
+                && it.center.distance(front.center) < BESIEGED
+        });
     let is_rushed = intel.shows(Sign::Rush) || intel.race == Some(Race::Zerg);
-    let is_begun = intel.shows(Sign::Rush) && colonies(home).next().is_some();
+    let is_early = intel.shows(Sign::Rush) || intel.shows(Sign::Pressure);
+    let is_begun = is_early && colonies(home).next().is_some();
     if home.is_ours() && ((is_rushed && is_young(front, world)) || is_besieged || is_begun) {
         home.index
     } else {

@@ -195,3 +195,49 @@ fn opponent_that_usually_expands_behind_a_forge_is_met_with_three_hatcheries() {
     assert!(is_greedy(&["two-gate", "forge-expand", "forge-expand"]));
     assert!(!is_greedy(&["forge-expand", "two-gate"]) && !is_greedy(&[]));
 }
+
+#[test]
+fn creep_colony_becomes_a_sunken_unless_a_spore_is_waiting_for_it() {
+    let becomes_a_sunken = |enemy| {
+        let mut scene = midgame();
+        scene.own(UnitType::Zerg_Creep_Colony, 300, 200);
+        scene.own(UnitType::Zerg_Evolution_Chamber, 600, 400);
+        scene.enemy(enemy, 1700, 1700);
+        let (world, config) = (scene.world(), config());
+        let (mut strategy, mut intel) = (Strategy::new(&world, &config), Intel::default());
+        intel.update(&world, &config, &mut Vec::new());
+        strategy.update(
+            (&world, &intel),
+            &Orders::default(),
+            &config,
+            &[],
+            &mut Vec::new(),
+        );
+        (strategy.plan.wishes.iter()).any(|(_, reason)| reason == "its colony stands already")
+    };
+    assert!(becomes_a_sunken(Zerg_Overlord) && !becomes_a_sunken(UnitType::Zerg_Mutalisk));
+}
+
+#[test]
+fn upgrade_stops_waiting_for_drones_whose_larvae_the_army_has_taken() {
+    let is_wished = |frame, hydralisks| {
+        let mut scene = midgame();
+        scene.seen.frame = Frame(frame);
+        scene.enemy(UnitType::Protoss_Probe, 1700, 1700);
+        scene.row(
+            UnitType::Zerg_Hydralisk,
+            Side::Own,
+            hydralisks,
+            Pixel::new(500, 600),
+        );
+        let range = Wish::Upgrade(rsbwapi::UpgradeType::Grooved_Spines, 1);
+        decide(&scene)
+            .0
+            .plan
+            .wishes
+            .iter()
+            .any(|(it, _)| *it == range)
+    };
+    assert!(is_wished(11_000, 22));
+    assert!(!is_wished(8000, 22) && !is_wished(11_000, 6));
+}

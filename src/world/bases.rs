@@ -42,6 +42,8 @@ pub struct Bases {
     natural: Option<BaseIndex>,
     enemy_main: Option<BaseIndex>,
     allied_starts: Vec<BaseIndex>,
+    /// Ours and the enemy's, in the order in which they were taken or found.
+    taken: [Vec<BaseIndex>; 2],
 }
 
 pub(super) fn ground_distance(terrain: &Map, from: Pixel, to: Pixel) -> Option<i32> {
@@ -119,6 +121,7 @@ impl Bases {
             home,
             natural: None,
             enemy_main: None,
+            taken: Default::default(),
         };
         bases.natural = bases
             .natural_of(bases.home(), terrain)
@@ -141,6 +144,11 @@ impl Bases {
 
     pub fn natural(&self) -> Option<&Base> {
         self.natural.map(|index| &self.all[index])
+    }
+
+    /// The bases that we, and the enemy, have ever held, in the order in which they were taken or found.
+    pub fn taken(&self) -> &[Vec<BaseIndex>; 2] {
+        &self.taken
     }
 
     /// Once seen, or the only start left.
@@ -225,6 +233,10 @@ impl Bases {
                     .find(|base| base.center.distance(unit.position) <= reach);
                 if let Some(base) = held {
                     base.holder = holder;
+                    let taken = &mut self.taken[usize::from(base.is_enemys())];
+                    if !taken.contains(&base.index) {
+                        taken.push(base.index);
+                    }
                 }
             }
         }

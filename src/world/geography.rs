@@ -28,6 +28,25 @@ impl World {
             .collect()
     }
 
+    /// Where to send a worker that is bound for `to`. The game's own pathing does not know of minerals or buildings that
+    /// shut a pass, and wanders before them for ever. Where it would try one, this is the next open chokepoint.
+    pub fn waypoint(&self, from: Pixel, to: Pixel) -> Pixel {
+        /// A chokepoint has been reached from this many pixels past half its width.
+        const REACHED: i32 = 96;
+
+        let Some(walk) = self.ground_distance(from, to) else {
+            return to;
+        };
+        let shut = (self.terrain.chokepoints().iter()).filter(|it| it.is_blocked());
+        let mut passes = shut.map(|it| Walk::from(it.center()).center());
+        if !passes.any(|at| from.distance(at) + at.distance(to) + REACHED < walk) {
+            return to;
+        }
+        let mut gates = self.chokepoints_between(from, to).into_iter();
+        let ahead = gates.find(|(at, width)| at.distance(from) > width / 2 + REACHED);
+        ahead.map_or(to, |(at, _)| at)
+    }
+
     /// Where attacks come from: the enemy's main, or until that is known another start.
     pub fn enemy_side(&self) -> Pixel {
         let home = self.bases.home();
@@ -57,5 +76,39 @@ impl World {
             .chain([home])
             .find(|base| base.is_ours());
         held.or_else(|| self.bases.ours().next()).unwrap_or(home)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rsbwapi::UnitType;
+
+    use crate::grid::{BitGrid, Pixel, Tile};
+    use crate::world::scene::Scene;
+    use crate::world::{Side, rules};
+
+    #[test]
+    fn worker_is_led_round_a_pass_that_minerals_shut() {
+        let waypoint = |is_shut| {
+            // A cliff across the map, with a narrow pass on the left and a wide one on the right.
+            let is_open =
+                |tile: Tile| !(28..36).contains(&tile.y) || matches!(tile.x, 10..12 | 52..58);
+            let mut scene = Scene::new();
+            scene.setup.map.walkable = BitGrid::from_fn(256, 256, |cell| is_open(cell.tile()));
+            scene.setup.map.buildable = BitGrid::from_fn(64, 64, is_open);
+            if is_shut {
+                let kind = UnitType::Resource_Mineral_Field;
+                scene.add(
+                    kind,
+                    Side::Neutral,
+                    rules::building_center(kind, Tile::new(10, 32)),
+                );
+            }
+            scene
+                .world()
+                .waypoint(Pixel::new(352, 500), Pixel::new(352, 1600))
+        };
+        assert_eq!(waypoint(false), Pixel::new(352, 1600));
+        assert!(waypoint(true).x > 1600);
     }
 }

@@ -81,7 +81,9 @@ pub struct SquadId(pub u32);
 pub enum Role {
     Runby,
     Army,
+    Harass,
     Defence,
+    Escort,
     Scout,
 }
 

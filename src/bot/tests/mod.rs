@@ -1,5 +1,6 @@
 //! The whole bot, shown one situation for a second or two.
 
+mod defence;
 mod runbys;
 
 use rsbwapi::UpgradeType;
@@ -212,7 +213,7 @@ fn two_early_gateways_are_read_as_an_attack_and_one_is_not() {
         for index in 0..gateways {
             scene.enemy(Protoss_Gateway, 1664 + 160 * index, 1850);
         }
-        chose(&watch(&scene, &[]).1, "recognise pressure")
+        chose(&watch(&scene, &[]).1, "recognise an early attack")
     };
     assert!(prepares(2) && !prepares(1));
 }

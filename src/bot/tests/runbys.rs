@@ -207,3 +207,14 @@ fn straggler_runs_on_past_a_zealot() {
     let order = orders[&zerglings(&mut scene).next().unwrap().id];
     assert!(matches!(order, Action::Move(to) if to.y > 960), "{order:?}");
 }
+
+#[test]
+fn pack_is_called_for_when_there_is_none_and_a_mineral_line_is_open() {
+    let calls = |marines| {
+        let mut scene = open_base();
+        scene.seen.units.retain(|it| it.kind != Zerg_Zergling);
+        scene.row(Terran_Marine, Side::Enemy, marines, Pixel::new(1400, 1640));
+        chose(&watch(&scene, &[]).1, "call for more zerglings")
+    };
+    assert!(calls(0) && !calls(12));
+}

@@ -195,7 +195,7 @@ impl Runbys {
             zerglings(squad, offered).len() >= config.min_size as usize && !is_mopping_up(context)
         };
         let Some(squad) = largest.filter(is_ready) else {
-            return self.survey.stop(context.navigator);
+            return self.survey.look_without_a_pack(context);
         };
         let all = zerglings(squad, offered);
         let pack = nearest_to_center(&all, config.max_size.max(config.min_size) as usize);

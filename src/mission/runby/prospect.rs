@@ -195,6 +195,7 @@ impl Prospect {
             from,
             self.mineral_line,
         )
+        .unseen()
     }
 
     pub fn profit(&self) -> i32 {

@@ -56,7 +56,7 @@ pub(super) fn is_needed_at_home(pack: &[&Unit], context: &Context) -> bool {
     let coming: i32 = intel
         .groups
         .iter()
-        .filter(|it| it.target.is_some())
+        .filter(|it| it.is_menacing(world))
         .map(|it| it.value)
         .sum();
     let zerglings = intel.count(UnitType::Zerg_Zergling) * rules::value(UnitType::Zerg_Zergling);

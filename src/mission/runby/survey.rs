@@ -6,11 +6,12 @@ use super::call::Call;
 use super::prospect::{ABREAST, Prospect, Ways};
 use super::rehearsal::Pack;
 use super::setbacks::{Setbacks, living_block};
+use super::spare::is_mopping_up;
 use crate::grid::{Frame, Pixel};
 use crate::path::{Navigator, Query, RouteId};
 use crate::squad::Context;
-use crate::squad::group;
 use crate::squad::route::shortest;
+use crate::squad::{group, posts};
 use crate::world::{Base, BaseIndex, RunbyReport, SquadId, Unit, World};
 
 /// Survey routes are numbered from here, well past any squad's id.
@@ -22,6 +23,8 @@ const STALE_START: i32 = 256;
 const PIXELS_PER_MINERAL: i32 = 8;
 /// Routes through fire are dear, so after finding no target worth having the survey rests this many frames.
 const REST_FRAMES: i32 = 60;
+/// The same when there is no pack.
+const LONG_REST: i32 = 200;
 
 /// How often a refusal is recorded, in frames.
 const REFUSAL_PERIOD: i32 = 480;
@@ -118,17 +121,35 @@ impl Survey {
         Some(best)
     }
 
+    /// Asks for a pack, if one that set out from home would pay.
+    pub fn look_without_a_pack(&mut self, context: &mut Context) {
+        let world = context.world;
+        let from = posts::post(world.front_base(), 0, world);
+        if !self.can_call(world) || is_mopping_up(context) {
+            self.stop(context.navigator);
+        } else if self.wake(from, &[], context).is_some() {
+            self.look_for_larger(Pack::fresh(0), from, context);
+            self.resting_until = world.frame + LONG_REST;
+            self.stop(context.navigator);
+        }
+    }
+
+    /// Slow zerglings would get there too late.
+    fn can_call(&self, world: &World) -> bool {
+        self.call.is_possible(world.frame)
+            && world.holdings.upgrades.has(UpgradeType::Metabolic_Boost)
+    }
+
     /// Asks for a few more zerglings, if with those some target would pay.
     fn look_for_larger(&mut self, pack: Pack, from: Pixel, context: &mut Context) {
         let (world, most) = (context.world, context.config.runby.max_size);
-        // Slow ones would get there too late.
-        if !self.call.is_possible(world.frame)
-            || !world.holdings.upgrades.has(UpgradeType::Metabolic_Boost)
-        {
+        if !self.can_call(world) {
             return;
         }
         let growth = world.frame.0 / GROWTH_FRAMES;
-        let sizes = TOP_UPS.into_iter().map(|more| (pack.size + more).min(most));
+        let sizes = TOP_UPS
+            .into_iter()
+            .map(|more| (pack.size.max(TOP_UPS[0]) + more).min(most));
         let found = (sizes.filter(|&size| size > pack.size))
             .filter_map(|size| {
                 self.ranked(Pack::fresh(size), from, growth, context)
@@ -219,7 +240,7 @@ impl Survey {
             .retain(|&old| bases.iter().all(|base| base.index != old));
         self.stop(context.navigator);
         for base in bases {
-            let query = Query::new(UnitType::Zerg_Zergling, from, base.mineral_line);
+            let query = Query::new(UnitType::Zerg_Zergling, from, base.mineral_line).unseen();
             let [wide, direct, narrow] = route_ids(base.index);
             context.navigator.request(
                 wide,

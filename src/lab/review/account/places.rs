@@ -4,12 +4,7 @@ use serde::Serialize;
 
 use crate::grid::Pixel;
 use crate::truth::{Team, Truth};
-
-/// Pixels from a depot.
-const IN_BASE: i32 = 480;
-const NEAR_BASE: i32 = 960;
-/// Bases are named in the order in which they were taken.
-const BASE_NAMES: [&str; 5] = ["main", "natural", "third", "fourth", "fifth"];
+use crate::words;
 
 pub struct Place {
     pub name: String,
@@ -35,10 +30,7 @@ pub fn landmarks(truth: &Truth) -> impl Iterator<Item = Landmark> {
             frame: base.frame,
             team,
             position: base.position,
-            name: format!(
-                "{owner} {}",
-                BASE_NAMES.get(order).unwrap_or(&"outlying base")
-            ),
+            name: words::base(owner, order),
         })
     })
 }
@@ -49,16 +41,15 @@ impl Place {
         let taken = landmarks(truth).filter(|base| base.frame <= frame);
         // A base that has changed hands goes by its latest owner.
         let nearest = taken.min_by_key(|it| (it.position.distance(position) / 96, -it.frame));
-        let Some(base) = nearest.filter(|it| it.position.distance(position) <= NEAR_BASE) else {
-            return Self {
-                name: "in the open".to_owned(),
-                ground: None,
-            };
-        };
-        let is_inside = base.position.distance(position) <= IN_BASE;
-        Self {
-            name: format!("{} {}", if is_inside { "at" } else { "near" }, base.name),
-            ground: Some(base.team),
-        }
+        let named = nearest.and_then(|base| {
+            Some(Self {
+                name: words::place(base.position.distance(position), &base.name)?,
+                ground: Some(base.team),
+            })
+        });
+        named.unwrap_or_else(|| Self {
+            name: words::NOWHERE.to_owned(),
+            ground: None,
+        })
     }
 }

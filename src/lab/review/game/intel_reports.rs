@@ -10,8 +10,8 @@ use crate::world::World;
 
 #[derive(PartialEq, Serialize)]
 pub struct IntelReport {
-    /// By the playbook's names, as are the other signs.
     builds: Vec<&'static str>,
+    /// By the playbook's names.
     signs: Vec<&'static str>,
     workers: i32,
     soldiers: String,
@@ -40,7 +40,7 @@ impl IntelReport {
         let first_wave = intel.dangers.waves.iter().find(|wave| wave.value > 0);
         let marches = intel.groups.iter().filter_map(|it| March::new(it, world));
         Self {
-            builds: intel.builds().map(Sign::name).collect(),
+            builds: intel.builds().map(Sign::words).collect(),
             signs: (others.filter(|&sign| intel.shows(sign)).map(Sign::name)).collect(),
             workers: intel.workers,
             soldiers: words::force(soldiers),

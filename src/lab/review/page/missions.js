@@ -1,6 +1,6 @@
 // What the bot was trying to do: its plan, and the squads of each mission.
 
-const MISSION_NAMES = { army: "Attack", defence: "Defend", scout: "Scout", runby: "Runby" };
+const MISSION_NAMES = { army: "Attack", harass: "Harass", defence: "Defend", escort: "Expand", scout: "Scout", runby: "Runby" };
 
 const squadLink = (id, name) => el("button", { className: "link", value: id }, name);
 
