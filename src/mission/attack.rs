@@ -57,10 +57,11 @@ impl Mission for Attack {
             .max_by_key(|it| it.value)
             .filter(|it| 100 * it.value >= WORTH_MEETING * value);
         // An outlying base is no place to be caught by a stronger army.
-        let threatened = coming
-            .filter(|it| 100 * ours >= HOLDING_PERCENT * it.value)
-            .and_then(|it| it.target)
-            .map(|it| &world.bases.all()[it]);
+        let threatened = coming.and_then(|group| {
+            let base = &world.bases.all()[group.target?];
+            let sunkens = posts::fortification(base, &context.briefing.worth, world);
+            (100 * (ours + sunkens) >= HOLDING_PERCENT * group.value).then_some(base)
+        });
         let base = threatened.filter(|it| {
             it.index != world.front_base().index && it.index != world.bases.home().index
         });

@@ -7,8 +7,8 @@ use crate::combat::{is_in_walking_reach, reach};
 use crate::grid::Pixel;
 use crate::intel::Group;
 use crate::squad::group::{Objective, Squad, Stance};
-use crate::squad::{Context, Roster, rally};
-use crate::world::{Base, Enemy, Layer, Role, Unit, UnitId, World, rules};
+use crate::squad::{Context, Roster, posts, rally};
+use crate::world::{Base, BaseIndex, Enemy, Layer, Role, Unit, UnitId, World, rules};
 
 /// Enemies this many pixels from one of our bases are attacking it, until they have been out of sight for so many frames.
 const INTRUSION: i32 = 560;
@@ -39,7 +39,7 @@ const LOYALTY: i32 = 320;
 /// Enemies at one of our bases.
 #[derive(Clone, Copy, Debug)]
 struct Intrusion {
-    base: Pixel,
+    base: BaseIndex,
     nearest: Pixel,
     value: i32,
     is_all_air: bool,
@@ -136,6 +136,7 @@ impl Defend {
         };
         let mut helpers: Vec<&Unit> = free.iter().copied().filter(can_help).collect();
         let worth = &context.briefing.worth;
+        let base = &world.bases.all()[intrusion.base];
         let main_attack = main_attack(intrusion, context);
         let is_harmless = intrusion.is_all_air && !intrusion.kills_drones;
         // Flyers are gone before walkers from afar get there, and an army that runs after corsairs is caught in pieces.
@@ -147,7 +148,7 @@ impl Defend {
         helpers.retain(|it| {
             let is_near = || {
                 world
-                    .ground_distance(it.position, intrusion.base)
+                    .ground_distance(it.position, base.center)
                     .is_some_and(|it| it < walk)
             };
             !intrusion.is_all_air || it.kind.is_flyer() || is_near()
@@ -155,7 +156,8 @@ impl Defend {
         let all = helpers.iter().map(|it| worth.of(it.kind)).sum::<i32>();
         let everyone = free.iter().map(|it| worth.of(it.kind)).sum::<i32>();
         let spare = (everyone - main_attack * RESERVE_PERCENT / 100).min(all);
-        if !(intrusion.is_vital || intrusion.is_all_air || spare >= intrusion.value) {
+        let can_hold = spare + posts::fortification(base, worth, world) >= intrusion.value;
+        if !(intrusion.is_vital || intrusion.is_all_air || can_hold) {
             return Vec::new();
         }
         helpers.sort_by_cached_key(|it| {
@@ -252,7 +254,7 @@ fn intrusion(base: &Base, world: &World) -> Option<Intrusion> {
             .map(|it| &it.unit),
     );
     Some(Intrusion {
-        base: base.center,
+        base: base.index,
         nearest: nearest.position,
         value: force.max(rules::total_value(intruders.iter().copied())),
         is_all_air: nearest.layer() == Layer::Air && !is_transport(nearest),

@@ -3,6 +3,7 @@
 use rsbwapi::UnitType;
 
 use super::group::Squad;
+use crate::combat::Worth;
 use crate::economy::buildings_at;
 use crate::grid::Pixel;
 use crate::world::{Base, Layer, Unit, World};
@@ -24,6 +25,12 @@ const LARGE_ARMY: usize = 30;
 
 fn sunkens<'a>(base: &'a Base, world: &'a World) -> impl Iterator<Item = &'a Unit> {
     buildings_at(UnitType::Zerg_Sunken_Colony, base, world)
+}
+
+/// The value of the enemy soldiers that a base's finished sunkens hold off.
+pub fn fortification(base: &Base, worth: &Worth, world: &World) -> i32 {
+    let finished = sunkens(base, world).filter(|it| it.is_completed());
+    finished.map(|it| worth.of(it.kind)).sum()
 }
 
 /// The base that is held against an attack that has not shown its aim.

@@ -18,7 +18,8 @@ const SUNKEN_FRAMES: i32 = 680;
 const SUNKEN_SHARE: i32 = 75;
 /// A guess at the enemy's army buys soldiers, which can attack if it was wrong, but only this much in sunkens: as a
 /// rule, and when it can have spent on little else.
-const UNSEEN_LIMITS: [i32; 2] = [500, 1400];
+const UNSEEN_LIMIT: i32 = 500;
+const UNSEEN_WHEN_MASSING: i32 = 1400;
 /// A natural that was empty this many frames ago has paid for nothing yet.
 const STILL_EMPTY: i32 = 1440;
 /// Each sunken takes a drone, so there is one for each two drones past this many.
@@ -149,7 +150,12 @@ impl Defence {
         let sunken = (worth.of(Zerg_Sunken_Colony) * if is_covered { 100 } else { SPREAD_PERCENT }
             / 100)
             .max(1);
-        let unseen = UNSEEN_LIMITS[usize::from(is_massing(outlook))];
+        let unseen = match (is_massing(outlook), outlying_bases(world).next()) {
+            (true, _) => UNSEEN_WHEN_MASSING,
+            (false, None) => UNSEEN_LIMIT,
+            // Soldiers can go to either front.
+            (false, Some(_)) => 0,
+        };
         let certain = (intel.seen_army - intel.air_army + unseen).min(needed);
         let room = (certain - soldiers).min(needed * SUNKEN_SHARE / 100);
         let most = config

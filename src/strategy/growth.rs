@@ -296,6 +296,7 @@ impl Gas {
         &mut self,
         game_plan: &GamePlan,
         is_past_opening: bool,
+        is_army_short: bool,
         outlook: Outlook,
         plan: &mut Plan,
     ) {
@@ -310,6 +311,12 @@ impl Gas {
             } else {
                 wanted
             };
+            let purse = outlook.projection.purse;
+            // The tech that it is for waits behind soldiers, which wait for minerals.
+            let is_piling_up = is_army_short
+                && purse.gas > purse.minerals + GAS_AHEAD + MOST_RESERVE
+                && outlook.census.started(UnitType::Zerg_Spire) == 0;
+            let wanted = wanted * i32::from(!is_piling_up);
             let places = DRONES_PER_EXTRACTOR * outlook.census.finished(Zerg_Extractor);
             let workers = wanted.min(places).min(
                 spare.max(

@@ -100,9 +100,11 @@ impl Strategy {
         let has_hatchery = census.started(UnitType::Zerg_Hatchery) > 0;
         growth::restore_income(outlook, plan);
         let overlords_at = plan.wishes.len();
+        let mut is_army_short = false;
         if has_hatchery {
             tech::wish_lines(&matchup.reactions, outlook, plan);
             let need = self.defence.review(game_plan, outlook, decisions);
+            is_army_short = need.soldiers > 0;
             defence::wish_urgent(need, game_plan, outlook, plan);
             let colonies_at = plan.wishes.len();
             if steps.is_empty() {
@@ -130,14 +132,15 @@ impl Strategy {
                 army::wish(need.soldiers, game_plan, outlook, plan);
                 growth::wish_drones(game_plan, outlook, plan);
                 army::wish_all(game_plan, outlook, plan);
-                self.hatcheries.wish(need.soldiers > 0, outlook, plan);
+                self.hatcheries.wish(is_army_short, outlook, plan);
             } else {
                 tech::wish_steps(steps, outlook, plan);
             }
             defence::finish_spare_colonies(colonies_at, outlook, plan);
             growth::insert_overlords(overlords_at, steps, outlook, plan);
         }
-        self.gas.review(game_plan, steps.is_empty(), outlook, plan);
+        self.gas
+            .review(game_plan, steps.is_empty(), is_army_short, outlook, plan);
 
         let running = matchup.missions.iter().filter(|it| outlook.allows(it));
         let ranking = running.map(|it| it.what).collect();
