@@ -30,6 +30,8 @@ const ESCORT_PIXELS: i32 = 224;
 /// A patch with no more minerals than this, within this many pixels of a base's site, is there to block it.
 const BLOCKING_PATCH: i32 = 40;
 const BLOCKING_PIXELS: i32 = 96;
+/// An overlord this many pixels from a site shows all of it.
+const DETECTED_PIXELS: i32 = 192;
 /// A drone with more hit points than this fights for its site.
 const FIT_TO_FIGHT: i32 = 20;
 /// One with no more than this has been hit.
@@ -318,9 +320,13 @@ impl Project {
             self.frames_walking += 1;
             return Action::Gather(patch.id);
         }
-        // A scouting worker that stands on the site keeps it from being built on.
-        let is_squatting =
-            |enemy: &&Enemy| enemy.unit.kind.is_worker() && site_box.gap(enemy.unit.bounds()) == 0;
+        // A scouting worker or a mine on the site keeps it from being built on. A drone does not wake a mine.
+        let is_squatting = |enemy: &&Enemy| {
+            let it = &enemy.unit;
+            (it.kind.is_worker() || it.kind == UnitType::Terran_Vulture_Spider_Mine)
+                && it.is(Flags::DETECTED)
+                && site_box.gap(it.bounds()) == 0
+        };
         if let Some(squatter) = world.enemies.visible().find(is_squatting)
             && drone.hit_points > FIT_TO_FIGHT
         {
@@ -330,7 +336,18 @@ impl Project {
         if !self.funded {
             return Action::Move(center);
         }
-        self.frames_trying += 1;
+        let is_watched = |unit: &Unit| {
+            unit.kind == UnitType::Zerg_Overlord && unit.position.distance(center) < DETECTED_PIXELS
+        };
+        // An overlord is on its way, to show the mine that may be the cause.
+        if self.purpose == Purpose::Expansion
+            && world.enemies.has_raiders()
+            && !world.own.iter().any(is_watched)
+        {
+            self.frames_walking += 1;
+        } else {
+            self.frames_trying += 1;
+        }
         Action::Build(kind, self.site)
     }
 }

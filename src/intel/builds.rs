@@ -58,10 +58,19 @@ pub(super) fn recognise(intel: &Intel, world: &World) -> Vec<Evidence> {
         let kind = enemy.unit.kind;
         kind.is_building() && !kind.is_refinery() && is_near(&enemy.unit, DOORSTEP, world)
     };
+    let is_zealot_here =
+        |it: &&Enemy| it.unit.kind == U::Protoss_Zealot && is_near(&it.unit, DOORSTEP / 2, world);
     if intel.shows(Sign::Proxy)
         || (world.frame.0 < RUSH_BUILDINGS && world.enemies.all().iter().any(is_proxy))
     {
         found.push((Sign::Proxy, "it is building at our door"));
+    } else if world.frame.0 < RUSH_BUILDINGS
+        && super::soldiers(world).filter(is_zealot_here).count() > 1
+    {
+        found.push((
+            Sign::Proxy,
+            "two zealots are here sooner than they could walk from its main",
+        ));
     }
     let intent = intent(intel, &found, world);
     found.extend(intent.into_iter().chain(outlook(intel, world)));

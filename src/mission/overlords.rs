@@ -236,6 +236,9 @@ fn posts(context: &Context) -> Vec<Post> {
     posts.push(optional(
         front.center.toward(world.entrance(front), LOOKOUT),
     ));
+    // A mine on its site stops a base until it is seen.
+    let site = context.settler.filter(|_| world.enemies.has_raiders());
+    posts.extend(site.map(|(_, at)| optional(at)));
     let is_fast = world
         .holdings
         .upgrades

@@ -38,6 +38,11 @@ const REMAX: i32 = 2500;
 const MAIN_ARMY: i32 = 5000;
 const REMNANT: usize = 12;
 const WHATEVER_THE_ODDS: i32 = 200;
+/// An army of this value, this many pixels from the enemy's main or natural, loses this much advantage if as much again is
+/// yet to come; but never more than half of it.
+const SIEGE_ARMY: i32 = 1000;
+const THEIR_GROUND: i32 = 640;
+const UNSEEN_DEFENCE: i32 = 60;
 /// This many percent of what a retreat would cost are lost either way, and so do not count against the fight.
 const SUNK_PERCENT: i32 = 60;
 /// For this many frames after it has gone in, a squad holds on against this much more disadvantage.
@@ -72,7 +77,7 @@ pub(super) fn take(squad: &mut Squad, context: &mut Context) {
                 .outlook
                 .map_or(latest, |earlier| (2 * earlier + latest) / 3);
             squad.outlook = Some(advantage);
-            stake = (advantage >= bar && advantage - bonus < bar).then_some(why);
+            stake = ((advantage >= bar) != (advantage - bonus >= bar)).then_some(why);
             if advantage >= bar {
                 Stance::Engaging
             } else {
@@ -208,5 +213,31 @@ fn circumstances(squad: &Squad, contact: &Contact, context: &Context) -> (i32, &
     {
         return (WHATEVER_THE_ODDS, "the bank can replace the army");
     }
-    (MAXED_ADVANTAGE * i32::from(is_maxed), "our supply is full")
+    if is_maxed {
+        return (MAXED_ADVANTAGE, "our supply is full");
+    }
+    (
+        -unseen_defence(squad, contact, context),
+        "more defenders are likely there than we see",
+    )
+}
+
+/// At the enemy's main and natural, whatever of its army and its cannons is not in the fight or elsewhere soon will be.
+fn unseen_defence(squad: &Squad, contact: &Contact, context: &Context) -> i32 {
+    let (world, intel, forecast) = (context.world, context.intel, contact.forecast);
+    let main = world.bases.enemy_main();
+    let natural = main.and_then(|main| world.bases.natural_of(main, &world.terrain));
+    let is_at_home = (main.into_iter().chain(natural))
+        .any(|it| it.is_enemys() && it.center.distance(contact.enemy) < THEIR_GROUND);
+    if !is_at_home || squad.layer == Layer::Air || forecast.own_value < SIEGE_ARMY {
+        return 0;
+    }
+    let away = (intel.groups.iter()).filter(|it| {
+        it.layer == Layer::Ground && it.center.distance(contact.enemy) > 2 * THEIR_GROUND
+    });
+    let rest = intel.army() + intel.static_defence / 2
+        - intel.air_army
+        - away.map(|it| it.value).sum::<i32>()
+        - forecast.enemy_value;
+    (UNSEEN_DEFENCE * rest / forecast.own_value).clamp(0, UNSEEN_DEFENCE / 2)
 }

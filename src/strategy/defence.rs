@@ -1,38 +1,18 @@
-//! Soldiers and sunkens just in time for the earliest attack: what could not be made after it is seen to set out.
+//! An army just in time for the earliest attack: what could not be made after it is seen to set out.
 
 use rsbwapi::{Race, UnitType};
 
-use crate::world::Kind::{Zerg_Creep_Colony, Zerg_Sunken_Colony};
+use crate::world::Kind::Zerg_Sunken_Colony;
 
+use super::army;
 use super::outlook::Outlook;
-use super::{army, tech};
-use crate::economy::{Plan, Purchase, Wish, buildings_at};
+use super::sunkens::{Lack, Resolve, Sunkens, is_massing};
+use crate::economy::{Plan, Purchase, Wish};
 use crate::grid::Frame;
 use crate::playbook::{GamePlan, Sign};
 use crate::words;
-use crate::world::{Base, BaseIndex, Decision, World, rules};
+use crate::world::{Decision, World, rules};
 
-/// A sunken takes this many frames, with the drone's walk and the colony.
-const SUNKEN_FRAMES: i32 = 680;
-/// Sunkens stand in for at most this many percent of what is needed: the enemy can go round them, or wait.
-const SUNKEN_SHARE: i32 = 75;
-/// A guess at the enemy's army buys soldiers, which can attack if it was wrong, but only this much in sunkens: as a
-/// rule, and when it can have spent on little else.
-const UNSEEN_LIMIT: i32 = 500;
-const UNSEEN_WHEN_MASSING: i32 = 1400;
-/// A natural that was empty this many frames ago has paid for nothing yet.
-const STILL_EMPTY: i32 = 1440;
-/// Each sunken takes a drone, so there is one for each two drones past this many.
-const DRONES_KEPT: i32 = 5;
-/// Sunkens that were wanted stay so for this many frames, since intel wavers while a drone walks.
-const RESOLVE_FRAMES: i32 = 160;
-/// With more bases than this, the sunkens at one of them count for this many percent against an attack with no known aim.
-pub(super) const COVERED_BASES: i32 = 3;
-const SPREAD_PERCENT: i32 = 60;
-/// With two ways in, an attack goes round a wall of sunkens. So each gets this many, to hold until the army comes.
-const PER_FRONT: i32 = 2;
-/// A base is behind the natural unless there is a way to it that is shorter by this many pixels.
-const SHORT_CUT: i32 = 500;
 /// Soldiers yet to be made may be this many percent of the answer to an attack, or all of it up to this value.
 const LATER_PERCENT: i32 = 30;
 const SMALL_BATTLE: i32 = 350;
@@ -49,8 +29,6 @@ const SURPLUS_PERCENT: i32 = 25;
 const TECH_SLACK: i32 = 15;
 /// Flyers draw our fire and kill overlords, so they count for this many percent of their value.
 const FLYERS_PERCENT: i32 = 30;
-/// What a larva is worth in minerals, beside the price of what it becomes.
-const LARVA_PRICE: i32 = 40;
 /// An attack that is this many frames away cannot wait for gas.
 const NO_TIME: i32 = 500;
 /// An army that has been coming for this many frames, and has killed nothing for so many, is content to contain us.
@@ -64,11 +42,7 @@ const LOG_FRAMES: i32 = 480;
 /// What is lacking.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Need {
-    base: BaseIndex,
-    /// In all, at that base.
-    sunkens: i32,
-    /// In all, at each base beyond the natural.
-    outlying: i32,
+    sunkens: Sunkens,
     /// By what they are worth.
     pub soldiers: i32,
     /// The part of that which cannot wait for upgrades and late tech.
@@ -81,7 +55,7 @@ pub(super) struct Need {
 
 #[derive(Debug, Default)]
 pub(super) struct Defence {
-    sunkens: (BaseIndex, i32, Frame),
+    sunkens: Resolve,
     /// When the present attack set out, and when it was last seen to be coming.
     attack: Option<(Frame, Frame)>,
     is_arming: bool,
@@ -132,72 +106,31 @@ impl Defence {
             };
         }
         under_way *= i32::from(!self.is_contained(under_way > 0, world));
-        let aimed = intel.dangers.waves.iter().filter(|it| it.target.is_some());
-        let target = aimed.max_by_key(|it| it.value).and_then(|it| it.target);
-        let is_outlying = |&it: &BaseIndex| it != world.front_base().index;
-        let base = target
-            .filter(is_outlying)
-            .unwrap_or_else(|| tech::sunken_base(outlook));
-        let count = |kind| buildings_at(kind, &world.bases.all()[base], world).count() as i32;
-        let standing = count(Zerg_Sunken_Colony);
         let soldiers = outlook
             .census
             .kinds()
             .map(|(kind, count)| count * worth.of(kind) * i32::from(!kind.is_building()));
         let soldiers: i32 = soldiers.sum();
 
-        let is_covered = target.is_some() || outlook.bases() <= COVERED_BASES;
-        let sunken = (worth.of(Zerg_Sunken_Colony) * if is_covered { 100 } else { SPREAD_PERCENT }
-            / 100)
-            .max(1);
-        let unseen = match (is_massing(outlook), outlying_bases(world).next()) {
-            (true, _) => UNSEEN_WHEN_MASSING,
-            (false, None) => UNSEEN_LIMIT,
-            // Soldiers can go to either front.
-            (false, Some(_)) => 0,
+        let lack = Lack {
+            needed,
+            soldiers,
+            arrival,
         };
-        let certain = (intel.seen_army - intel.air_army + unseen).min(needed);
-        let room = (certain - soldiers).min(needed * SUNKEN_SHARE / 100);
-        let most = config
-            .strategy
-            .max_sunkens
-            .min((outlook.drones() + standing - DRONES_KEPT) / 2);
-        let has_two_fronts = target.is_none() && outlying_bases(world).next().is_some();
-        let most = most.min(if has_two_fronts { PER_FRONT } else { most });
-        let is_in_time = standing > 0
-            || target.is_none_or(|it| !is_outlying(&it))
-            || arrival > SUNKEN_FRAMES / 2;
-        let wanted = if is_covered
-            && is_in_time
-            && !tech::is_young(&world.bases.all()[base], world)
-            && do_sunkens_pay(game_plan, outlook)
-        {
-            ((room + sunken / 2) / sunken).min(most)
-        } else {
-            0
-        };
-        if wanted >= self.sunkens.1
-            || base != self.sunkens.0
-            || world.frame - self.sunkens.2 > RESOLVE_FRAMES
-        {
-            self.sunkens = (base, wanted, world.frame);
-        }
-        let sunkens = self.sunkens.1.max(standing);
+        let sunkens = self.sunkens.review(lack, game_plan, outlook);
         // An early attack does not wait for colonies, and kills those that it finds unfinished.
         let is_hurried = under_way > 0 || intel.shows(Sign::Pressure) || intel.shows(Sign::Rush);
-        let finished = buildings_at(Zerg_Sunken_Colony, &world.bases.all()[base], world)
-            .filter(|it| it.is_completed());
-        let begun =
-            sunken * (2 * finished.count() as i32 + 2 * standing + count(Zerg_Creep_Colony)) / 4;
-        let lacking =
-            needed - soldiers - if is_hurried { begun } else { sunkens * sunken } - NEGLIGIBLE;
+        let held = if is_hurried {
+            sunkens.worth_now
+        } else {
+            sunkens.worth_when_done
+        };
+        let lacking = needed - soldiers - held - NEGLIGIBLE;
         let need = Need {
-            base,
             sunkens,
-            outlying: self.sunkens.1 * i32::from(has_two_fronts),
             soldiers: lacking,
             pressing: lacking - needed * TECH_SLACK / 100,
-            urgent: under_way - soldiers - begun,
+            urgent: under_way - soldiers - sunkens.worth_now,
             arrival,
         };
         self.log(need, outlook, decisions);
@@ -252,39 +185,9 @@ impl Defence {
     }
 }
 
-/// Whether a Protoss, or a Terran without mech, is seen to be staying on one base.
-fn is_massing(Outlook { world, intel, .. }: Outlook) -> bool {
-    let natural =
-        (world.bases.enemy_main()).and_then(|it| world.bases.natural_of(it, &world.terrain));
-    let is_seen_empty = natural.is_some_and(|it| {
-        !it.is_enemys() && world.frame - world.last_seen(it.center.tile()) < STILL_EMPTY
-    });
-    let is_one_base_build = !intel.shows(Sign::Expansion)
-        && [Sign::OneGateCore, Sign::TwoGate, Sign::TwoRax]
-            .into_iter()
-            .any(|it| intel.shows(it));
-    (is_seen_empty || is_one_base_build)
-        && intel.race != Some(Race::Zerg)
-        && !intel.shows(Sign::Mech)
-}
-
 /// Then it is enough to survive.
 fn outmines_an_all_in(outlook: Outlook) -> bool {
     outlook.drones() >= ONE_BASE && outlook.bases() > 1 && is_massing(outlook)
-}
-
-/// Our finished bases that an attack can reach without passing the natural.
-fn outlying_bases(world: &World) -> impl Iterator<Item = &Base> {
-    let front = world.front_base();
-    let walk = |base: &Base| world.ground_distance(world.enemy_side(), base.center);
-    let is_behind = move |base: &Base| {
-        let onward = world.ground_distance(front.center, base.center);
-        (walk(base).zip(walk(front)).zip(onward))
-            .is_none_or(|((direct, to_front), onward)| direct + SHORT_CUT >= to_front + onward)
-    };
-    world.bases.ours().filter(move |base| {
-        base.index != world.bases.home().index && !tech::is_young(base, world) && !is_behind(base)
-    })
 }
 
 /// Soldiers that hatch all over the map come to a large battle one by one. And with the better economy already, there is
@@ -328,40 +231,9 @@ fn reinforcements(arrival: i32, game_plan: &GamePlan, outlook: Outlook) -> i32 {
     makes(kind).max(makes(UnitType::Zerg_Zergling))
 }
 
-/// Whether a sunken holds off as much for its price as a soldier does, or there are minerals but no larvae.
-fn do_sunkens_pay(game_plan: &GamePlan, outlook: Outlook) -> bool {
-    if outlook.worth.is_outclassed(Zerg_Sunken_Colony) {
-        return false;
-    }
-    let for_price = |kind: UnitType| {
-        let hatched = 1 + i32::from(kind.is_two_units_in_one_egg());
-        100 * hatched * outlook.worth.of(kind) / (hatched * rules::value(kind) + LARVA_PRICE)
-    };
-    let mix = army::mix(game_plan, outlook);
-    let best = mix
-        .iter()
-        .map(|&(kind, _)| for_price(kind))
-        .max()
-        .unwrap_or(0);
-    let projection = outlook.projection;
-    let lacks_larvae =
-        projection.larvae == 0 && projection.purse.minerals >= Zerg_Creep_Colony.mineral_price();
-    for_price(Zerg_Sunken_Colony) >= best
-        || (lacks_larvae && 2 * for_price(Zerg_Sunken_Colony) > best)
-}
-
 /// What comes before tech: the sunkens, which take longest, and soldiers for an attack that is under way.
 pub(super) fn wish_urgent(need: Need, game_plan: &GamePlan, outlook: Outlook, plan: &mut Plan) {
-    plan.wish(
-        Wish::Colonies(Zerg_Sunken_Colony, need.base, need.sunkens),
-        "an attack could come before soldiers would",
-    );
-    for base in outlying_bases(outlook.world).filter(|_| need.outlying > 0) {
-        plan.wish(
-            Wish::Colonies(Zerg_Sunken_Colony, base.index, need.outlying),
-            "an attack could come here as well as to the natural",
-        );
-    }
+    need.sunkens.wish(outlook.world, plan);
     if need.urgent > 0 {
         plan.wish(
             Wish::Have(UnitType::Zerg_Spawning_Pool, 1),
@@ -373,27 +245,6 @@ pub(super) fn wish_urgent(need: Need, game_plan: &GamePlan, outlook: Outlook, pl
             && outlook.projection.purse.gas < UnitType::Zerg_Hydralisk.gas_price()
         {
             army::wish_zerglings(need.urgent, outlook, plan);
-        }
-    }
-}
-
-/// A creep colony that no wish has a use for becomes a sunken. `place` is where in the whole plan that comes.
-pub(super) fn finish_spare_colonies(place: usize, outlook: Outlook, plan: &mut Plan) {
-    let world = outlook.world;
-    for base in world.bases.ours() {
-        let count = |kind| buildings_at(kind, base, world).count() as i32;
-        let spores = plan.wishes.iter().filter_map(|&(wish, _)| match wish {
-            Wish::Colonies(UnitType::Zerg_Spore_Colony, at, _) if at == base.index => {
-                Some(wish.missing(outlook.census, world))
-            }
-            _ => None,
-        });
-        let spare = count(Zerg_Creep_Colony) - spores.fold(0, i32::max);
-        if spare > 0 {
-            let total = count(Zerg_Sunken_Colony) + spare;
-            let wish = Wish::Colonies(Zerg_Sunken_Colony, base.index, total);
-            plan.wishes
-                .insert(place, (wish, "its colony stands already".into()));
         }
     }
 }

@@ -4,8 +4,8 @@ use crate::world::Kind::{Zerg_Drone, Zerg_Extractor, Zerg_Hatchery, Zerg_Overlor
 
 use rsbwapi::UnitType;
 
-use super::defence::COVERED_BASES;
 use super::outlook::Outlook;
+use super::sunkens::COVERED_BASES;
 use super::{army, tech};
 use crate::economy::{GAS_RATE, Plan, Purchase, Wish, patches};
 use crate::grid::Frame;
@@ -123,7 +123,10 @@ pub(super) fn keep_pace(game_plan: &GamePlan, outlook: Outlook, plan: &mut Plan)
         Wish::Have(Zerg_Drone, due.min(at_once).min(most)),
         "the enemy has more workers",
     );
-    let is_full = outlook.drones() >= saturation(outlook) && outlook.bases() >= COVERED_BASES;
+    let is_full = match outlook.bases() {
+        1 => outlook.drones() + DRONES_PER_EXTRACTOR >= saturation(outlook),
+        _ => outlook.drones() >= saturation(outlook),
+    };
     if is_full && intel.workers.min(most) > outlook.drones() && can_hold_another_base(outlook) {
         plan.wish(
             Wish::Bases(outlook.bases() + 1),
@@ -202,9 +205,11 @@ fn hatcheries(is_army_short: bool, outlook: Outlook, plan: &Plan) -> Vec<Wish> {
         .projection
         .after(&purchases(plan, outlook), HATCHERY_HORIZON, false)
         .minerals;
+    let can_feed_another = hatcheries == 1
+        || outlook.drones() >= FEWEST_MINERS + hatcheries * FEEDERS[usize::from(is_army_short)];
     // Under early pressure the bank is for the sunkens that a new base will allow.
-    let banked =
-        outlook.projection.purse.minerals * i32::from(!outlook.intel.shows(Sign::Pressure));
+    let is_spare = can_feed_another && !outlook.intel.shows(Sign::Pressure);
+    let banked = outlook.projection.purse.minerals * i32::from(is_spare);
     // The projection leaves out the tech and the dearer units that more drones will bring on.
     let most = 2 + (outlook.drones() - FEWEST_MINERS) / DRONES_PER_HATCHERY + banked / BANKED;
     let more = (surplus / SURPLUS)
@@ -212,8 +217,6 @@ fn hatcheries(is_army_short: bool, outlook: Outlook, plan: &Plan) -> Vec<Wish> {
         .min(2);
     let rising = hatcheries - outlook.census.finished(Zerg_Hatchery);
     let is_rich = outlook.projection.purse.minerals >= (1 + rising) * Zerg_Hatchery.mineral_price();
-    let can_feed_another = hatcheries == 1
-        || outlook.drones() >= FEWEST_MINERS + hatcheries * FEEDERS[usize::from(is_army_short)];
     let is_starved = is_rich
         && outlook.projection.larvae == 0
         && can_feed_another

@@ -6,6 +6,7 @@ mod growth;
 mod learning;
 mod outlook;
 mod progress;
+mod sunkens;
 mod tech;
 #[cfg(test)]
 mod tests;
@@ -136,7 +137,7 @@ impl Strategy {
             } else {
                 tech::wish_steps(steps, outlook, plan);
             }
-            defence::finish_spare_colonies(colonies_at, outlook, plan);
+            sunkens::finish_spare_colonies(colonies_at, outlook, plan);
             growth::insert_overlords(overlords_at, steps, outlook, plan);
         }
         self.gas

@@ -1,11 +1,12 @@
 //! Turns the playbook's steps and lines into wishes.
 
-use rsbwapi::{Race, UnitType};
+use rsbwapi::UnitType;
 
 use super::outlook::Outlook;
-use crate::economy::{Plan, Wish, buildings_at};
-use crate::playbook::{Item, Line, Rule, Sign, Target};
-use crate::world::{Base, BaseIndex, Holder, World, rules};
+use super::sunkens::sunken_base;
+use crate::economy::{Plan, Wish};
+use crate::playbook::{Item, Line, Rule, Target};
+use crate::world::{Base, Holder, World, rules};
 
 /// Larvae that are saved for a unit whose tech is still going up, for each hatchery.
 const LARVAE_SAVED: i32 = 3;
@@ -168,32 +169,4 @@ pub(super) fn is_young(base: &Base, world: &World) -> bool {
     };
     (world.own_unit(depot))
         .is_some_and(|it| it.kind == UnitType::Zerg_Hatchery && it.remaining_build > CREEP_LEAD)
-}
-
-/// The natural has no creep until its hatchery is done, and zerglings run straight past it.
-pub(super) fn sunken_base(Outlook { world, intel, .. }: Outlook) -> BaseIndex {
-    /// A colony that is begun with enemy soldiers within this many pixels dies unfinished.
-    const BESIEGED: i32 = 400;
-
-    let (front, home) = (world.front_base(), world.bases.home());
-    let colonies = |base| {
-        let kinds = [UnitType::Zerg_Sunken_Colony, UnitType::Zerg_Creep_Colony];
-        kinds
-            .into_iter()
-            .flat_map(move |kind| buildings_at(kind, base, world))
-    };
-    let is_besieged = intel.shows(Sign::Pressure)
-        && colonies(front).next().is_none()
-        && intel.groups.iter().any(|it| {
-            it.members.len() + usize::from(is_young(front, world)) > 2
-                && it.center.distance(front.center) < BESIEGED
-        });
-    let is_rushed = intel.shows(Sign::Rush) || intel.race == Some(Race::Zerg);
-    let is_early = intel.shows(Sign::Rush) || intel.shows(Sign::Pressure);
-    let is_begun = is_early && colonies(home).next().is_some();
-    if home.is_ours() && ((is_rushed && is_young(front, world)) || is_besieged || is_begun) {
-        home.index
-    } else {
-        front.index
-    }
 }
