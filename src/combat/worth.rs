@@ -20,8 +20,10 @@ const KINDS: [(UnitType, i32, i32); 6] = [
 const SAMPLE: i32 = 1200;
 /// A kind within this many percent of its least is outclassed.
 const MARGIN: i32 = 10;
-/// Guns take on one sunken at a time, from where the rest do not reach. That costs this many percent of their worth.
-const PICKED_OFF: i32 = 20;
+/// In percent, what sunkens are worth among buildings. Guns take on one at a time, from where the rest do not reach, and
+/// melee units queue for a place.
+const AGAINST_GUNS: i32 = 80;
+const AGAINST_MELEE: i32 = 110;
 /// A trial lasts this many frames at most.
 const TRIAL_FRAMES: i32 = 480;
 /// The two sides start this many pixels apart, in ranks of so many with so many pixels each.
@@ -91,9 +93,9 @@ impl Worth {
         let guns = theirs
             .iter()
             .filter(|it| it.ground_weapon().max_range() > MELEE_RANGE);
-        let exposure =
-            guns.map(|&it| rules::value(it)).sum::<i32>() * i32::from(kind.is_building());
-        let percent = percent.min(most) * (100 - PICKED_OFF * exposure / value.max(1)) / 100;
+        let ranged = guns.map(|&it| rules::value(it)).sum::<i32>();
+        let in_a_base = (AGAINST_GUNS * ranged + AGAINST_MELEE * (value - ranged)) / value.max(1);
+        let percent = percent * if kind.is_building() { in_a_base } else { 100 } / 100;
         // A tank sieges outside a sunken's range.
         let is_outranged =
             kind.is_building() && theirs.contains(&UnitType::Terran_Siege_Tank_Tank_Mode);

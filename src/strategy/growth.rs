@@ -36,10 +36,12 @@ const HATCHERY_HORIZON: i32 = 1600;
 /// A hatchery that was wished for stays so for this many frames, or its drone would walk to and fro. A base
 /// takes twice as long to reach.
 const RESOLVE_FRAMES: i32 = 480;
-/// No more hatcheries than two, one for each this many drones, and one for each of these minerals in the bank.
-const DRONES_PER_HATCHERY: i32 = 10;
+/// No more hatcheries than two, one for each this many drones past the first few, and one for each of these minerals in the bank.
+const DRONES_PER_HATCHERY: i32 = 9;
+const FIRST_FEEDERS: i32 = 8;
 const BANKED: i32 = 380;
-/// Money that waits for larvae buys one more, given this many drones for each: while they make drones, and soldiers.
+/// Money that waits for larvae buys one more, given this many drones for each: while they can make drones in peace,
+/// and otherwise.
 const FEEDERS: [i32; 2] = [4, 7];
 /// This many remake a whole army in a minute.
 const MOST_HATCHERIES: i32 = 16;
@@ -205,13 +207,16 @@ fn hatcheries(is_army_short: bool, outlook: Outlook, plan: &Plan) -> Vec<Wish> {
         .projection
         .after(&purchases(plan, outlook), HATCHERY_HORIZON, false)
         .minerals;
+    let is_wary = is_army_short || !outlook.intel.shows(Sign::Expansion);
     let can_feed_another = hatcheries == 1
-        || outlook.drones() >= FEWEST_MINERS + hatcheries * FEEDERS[usize::from(is_army_short)];
+        || outlook.projection.purse.minerals >= 2 * Zerg_Hatchery.mineral_price()
+        || outlook.drones() >= FEWEST_MINERS + hatcheries * FEEDERS[usize::from(is_wary)];
     // Under early pressure the bank is for the sunkens that a new base will allow.
     let is_spare = can_feed_another && !outlook.intel.shows(Sign::Pressure);
     let banked = outlook.projection.purse.minerals * i32::from(is_spare);
     // The projection leaves out the tech and the dearer units that more drones will bring on.
-    let most = 2 + (outlook.drones() - FEWEST_MINERS) / DRONES_PER_HATCHERY + banked / BANKED;
+    let most =
+        2 + (outlook.drones() - FIRST_FEEDERS).max(0) / DRONES_PER_HATCHERY + banked / BANKED;
     let more = (surplus / SURPLUS)
         .min(most.min(MOST_HATCHERIES) - hatcheries)
         .min(2);

@@ -12,6 +12,7 @@ const GAME: i32 = 1000;
 const MEMORY: i32 = 90;
 /// The prior weighs as much as two fresh games, so one unlucky loss does not bury an opening.
 const PRIOR_WEIGHT: i32 = 2 * GAME;
+const EVEN: i32 = 50;
 /// A loss counts for more the longer it lasted past the first of these frames, up to this many percent at the second.
 const OPENING_FRAMES: i32 = 10_000;
 const LATE_GAME: i32 = 28_000;
@@ -48,9 +49,10 @@ pub(super) fn choose(setup: &Setup, config: &Config) -> (usize, String) {
     {
         return pinned;
     }
+    let form = form(setup, |name| matchup.win_rates[book.opening_named(name)?]);
     let rated = (0..book.openings.len()).rev().map(|index| {
         let is_banned = personal.ban.contains(&index) || matchup.preference.ban.contains(&index);
-        let prior = matchup.win_rates[index];
+        let prior = matchup.win_rates[index].map(|it| it * form / 100);
         (
             !is_banned,
             prior.map(|it| expected_win_rate(&book.openings[index].name, it, setup)),
@@ -93,10 +95,26 @@ fn score(game: &PastGame) -> i32 {
     }
 }
 
+/// How the games have gone, in percent of how the playbook said they would, and no more than 100. An opponent that beats
+/// one opening is likely to beat the others, so those that are untried should not keep their whole promise.
+fn form(setup: &Setup, prior_of: impl Fn(&str) -> Option<i32>) -> i32 {
+    let (mut scored, mut promised) = (PRIOR_WEIGHT * EVEN, PRIOR_WEIGHT * EVEN);
+    for (game, weight) in weighted(setup) {
+        scored += weight * score(game);
+        promised += weight * prior_of(&game.opening).unwrap_or(EVEN);
+    }
+    (100 * scored / promised).min(100)
+}
+
+/// The newest first.
+fn weighted(setup: &Setup) -> impl Iterator<Item = (&PastGame, i32)> {
+    let weights = std::iter::successors(Some(GAME), |weight| Some(weight * MEMORY / 100));
+    setup.history.iter().rev().zip(weights)
+}
+
 fn expected_win_rate(opening: &str, prior: i32, setup: &Setup) -> i32 {
     let (mut wins, mut games) = (PRIOR_WEIGHT * prior, PRIOR_WEIGHT);
-    let weights = std::iter::successors(Some(GAME), |weight| Some(weight * MEMORY / 100));
-    for (game, weight) in setup.history.iter().rev().zip(weights) {
+    for (game, weight) in weighted(setup) {
         if game.opening == opening {
             wins += weight * score(game);
             games += weight;
@@ -156,6 +174,24 @@ mod tests {
             )
         };
         assert_eq!([6000, 19_000, 50_000].map(rate), [40, 46, 53]);
+    }
+
+    #[test]
+    fn opening_that_wins_at_times_is_kept_against_an_opponent_that_beats_the_rest() {
+        let first = after(&[]);
+        let first = first.as_str();
+        let others = [("9-pool-flood", false), ("12-pool", false)].repeat(3);
+        let history = [
+            &others[..],
+            &[
+                (first, true),
+                (first, false),
+                (first, false),
+                (first, false),
+                (first, false),
+            ],
+        ];
+        assert_eq!(after(&history.concat()), first);
     }
 
     #[test]

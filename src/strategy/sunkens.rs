@@ -127,6 +127,8 @@ fn room(
     outlook: Outlook,
 ) -> i32 {
     let unseen = match (is_massing(outlook), outlying_bases(outlook.world).next()) {
+        // What is not seen of a Protoss with a stargate is as likely to fly.
+        _ if outlook.intel.race == Some(Race::Protoss) && outlook.intel.shows(Sign::Air) => 0,
         (true, _) => UNSEEN_WHEN_MASSING,
         (false, None) => UNSEEN_LIMIT,
         // Soldiers can go to either front.
@@ -164,7 +166,7 @@ pub(super) fn sunken_base(Outlook { world, intel, .. }: Outlook) -> BaseIndex {
     }
 }
 
-/// Whether a Protoss, or a Terran without mech, is seen to be staying on one base.
+/// Whether a Protoss, or a Terran without mech, is seen to be putting all of one base into soldiers that walk.
 pub(super) fn is_massing(Outlook { world, intel, .. }: Outlook) -> bool {
     let natural =
         (world.bases.enemy_main()).and_then(|it| world.bases.natural_of(it, &world.terrain));
@@ -178,6 +180,7 @@ pub(super) fn is_massing(Outlook { world, intel, .. }: Outlook) -> bool {
     (is_seen_empty || is_one_base_build)
         && intel.race != Some(Race::Zerg)
         && !intel.shows(Sign::Mech)
+        && !intel.shows(Sign::Air)
 }
 
 /// Our finished bases that an attack can reach without passing the natural.
