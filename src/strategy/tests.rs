@@ -165,7 +165,7 @@ fn opening_can_be_pinned_or_banned_by_race_and_by_opponent() {
 }
 
 #[test]
-fn opponent_that_usually_expands_behind_a_forge_is_met_with_three_hatcheries() {
+fn opponent_that_usually_expands_behind_a_forge_is_met_with_a_hatchery_first() {
     let is_greedy = |games: &[&str]| {
         let mut scene = Scene::with_bases();
         scene.setup.opponents = vec![PlayerInfo {
@@ -180,7 +180,9 @@ fn opponent_that_usually_expands_behind_a_forge_is_met_with_three_hatcheries() {
             signs: vec![(*sign).to_owned()],
         };
         scene.setup.history = games.iter().map(game).collect();
-        let (world, config, mut decisions) = (scene.world(), Config::default(), Vec::new());
+        let pool_first = ["strategy.opening=12-pool-expand".into()];
+        let config = Config::default().with_overrides(&pool_first).unwrap();
+        let (world, mut decisions) = (scene.world(), Vec::new());
         Strategy::new(&world, &config).update(
             (&world, &Intel::default()),
             &Orders::default(),
@@ -190,7 +192,7 @@ fn opponent_that_usually_expands_behind_a_forge_is_met_with_three_hatcheries() {
         );
         decisions
             .iter()
-            .any(|it| it.choice == "go on to 3-hatch-before-pool")
+            .any(|it| it.choice == "go on to 12-hatch-hydralisk")
     };
     assert!(is_greedy(&["two-gate", "forge-expand", "forge-expand"]));
     assert!(!is_greedy(&["forge-expand", "two-gate"]) && !is_greedy(&[]));
