@@ -14,7 +14,7 @@ const CONTACT_MARGIN: i32 = 288;
 /// Soldiers this many pixels from a fight can join it in time.
 pub(super) const JOIN_RADIUS: i32 = 520;
 /// Ours must be nearer, since they are slower to hear of it.
-const OWN_JOIN_RADIUS: i32 = 420;
+pub(super) const OWN_JOIN_RADIUS: i32 = 420;
 /// So can those this many pixels off that are already on their way.
 const MARCHING_RADIUS: i32 = 800;
 /// A retreat is forecast over this many pixels and frames.

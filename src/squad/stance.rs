@@ -3,11 +3,11 @@
 use rsbwapi::UnitType;
 
 use super::Context;
-use super::contact::JOIN_RADIUS;
+use super::contact::{JOIN_RADIUS, OWN_JOIN_RADIUS};
 use super::group::{Contact, Squad, Stance};
 use crate::combat::{Forecast, reach};
 use crate::words;
-use crate::world::{Base, Enemy, Layer, Unit, World};
+use crate::world::{Base, Enemy, Layer, Unit, World, rules};
 
 /// The advantage that makes a squad fight whatever the odds.
 const LAST_STAND: i32 = 120;
@@ -114,9 +114,27 @@ fn explain(squad: &Squad, verb: &str, contact: &Contact, world: &World) -> Strin
             && reach(enemy, squad.layer, world).is_some()
     };
     let theirs = world.enemies.located().filter(is_in_it);
+    let is_helper = |unit: &&Unit| {
+        let nearest = [contact.vanguard, contact.enemy].map(|it| it.distance(unit.position));
+        rules::is_soldier(unit.kind)
+            && unit.is_completed()
+            && nearest[0].min(nearest[1]) <= OWN_JOIN_RADIUS
+            && !squad.members.contains(&unit.id)
+    };
+    let helpers: Vec<_> = world
+        .own
+        .iter()
+        .filter(is_helper)
+        .map(|it| it.kind)
+        .collect();
+    let beside = if helpers.is_empty() {
+        String::new()
+    } else {
+        format!(", beside {},", words::force(helpers))
+    };
     let forecast = contact.forecast;
     format!(
-        "{} {verb} {} {}: we would lose {}% and they {}%",
+        "{}{beside} {verb} {} {}: we would lose {}% and they {}%",
         words::force(squad.units(world).map(|unit| unit.kind)),
         words::force(theirs.map(|enemy| enemy.unit.kind)),
         world.place_name(contact.enemy),

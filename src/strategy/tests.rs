@@ -205,16 +205,7 @@ fn creep_colony_becomes_a_sunken_unless_a_spore_is_waiting_for_it() {
         scene.own(UnitType::Zerg_Creep_Colony, 300, 200);
         scene.own(UnitType::Zerg_Evolution_Chamber, 600, 400);
         scene.enemy(enemy, 1700, 1700);
-        let (world, config) = (scene.world(), config());
-        let (mut strategy, mut intel) = (Strategy::new(&world, &config), Intel::default());
-        intel.update(&world, &config, &mut Vec::new());
-        strategy.update(
-            (&world, &intel),
-            &Orders::default(),
-            &config,
-            &[],
-            &mut Vec::new(),
-        );
+        let (strategy, _) = decide(&scene);
         (strategy.plan.wishes.iter()).any(|(_, reason)| reason == "its colony stands already")
     };
     assert!(becomes_a_sunken(Zerg_Overlord) && !becomes_a_sunken(UnitType::Zerg_Mutalisk));
