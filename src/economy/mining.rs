@@ -6,6 +6,7 @@ use rsbwapi::{Order, UnitType, WeaponType};
 
 use super::evacuation::is_overrun;
 use super::projection::MINERAL_RATE;
+use super::trips::Trips;
 use crate::combat::MELEE_RANGE;
 use crate::grid::{Frame, Pixel};
 use crate::orders::Orders;
@@ -14,6 +15,7 @@ use crate::world::{Action, Base, BaseIndex, Flags, Holder, Layer, Unit, UnitId, 
 
 const DRONES_PER_EXTRACTOR: usize = 3;
 const REVIEW_FRAMES: i32 = 12;
+const TIDY_FRAMES: i32 = 480;
 /// Drones set off for a new base when its hatchery has this many frames to go.
 const TRANSFER_LEAD: i32 = 200;
 /// What sharing a patch with 0, 1, 2 or 3 others is worth, in pixels of walking to avoid it.
@@ -61,6 +63,7 @@ pub(super) struct Mining {
     overrun: Vec<BaseIndex>,
     /// When each patch was last in the reach of such a gun.
     sniped: BTreeMap<UnitId, Frame>,
+    trips: Trips,
 }
 
 /// The patches at our bases, finished or not, that still have minerals.
@@ -202,13 +205,23 @@ impl Mining {
                 .clone()
                 .for_each(|drone| self.assign(drone, world, threats));
         }
+        if world.frame.every(TIDY_FRAMES, 0) {
+            self.trips.tidy(world);
+        }
         for drone in drones {
-            if let Some(action) = self
-                .jobs
-                .get(&drone.id)
-                .and_then(|&job| step(drone, job, self.is_unsafe(drone.position, world), world))
-            {
+            let Some(&job) = self.jobs.get(&drone.id) else {
+                continue;
+            };
+            let timed = match job {
+                Job::Minerals(patch) => {
+                    (self.trips.follow(drone, patch, world)).then_some(Action::Gather(patch))
+                }
+                Job::Gas(_) => None,
+            };
+            if let Some(action) = step(drone, job, self.is_unsafe(drone.position, world), world) {
                 orders.want(drone.id, action);
+            } else if let Some(action) = timed {
+                orders.repeat(drone.id, action);
             }
         }
     }

@@ -12,6 +12,7 @@ mod production;
 mod projection;
 #[cfg(test)]
 mod tests;
+mod trips;
 
 pub use census::{Census, buildings_at};
 use construction::Construction;

@@ -39,6 +39,12 @@ impl Orders {
         }
     }
 
+    /// Gives an order although the unit obeys it already.
+    pub fn repeat(&mut self, unit: UnitId, action: Action) {
+        self.standing.remove(&unit);
+        self.want(unit, action);
+    }
+
     /// Purchases that were ordered, or are about to be, and that the game does not show yet.
     pub fn promised<'a>(&'a self, world: &'a World) -> impl Iterator<Item = Command> + 'a {
         let in_flight = self.standing.iter().filter_map(|(&unit, standing)| {
