@@ -35,6 +35,9 @@ const GRAZING: i32 = 8;
 const CLIFF_MARGIN: i32 = 48;
 /// A soldier that has left the spot where it was seen is taken to be near it for this many frames.
 const LINGER_FRAMES: i32 = 480;
+/// Beside soldiers of this value that are still there, it is the rest of their army, and is for this many.
+const FRONT_RANK: i32 = 400;
+const BEHIND_THE_FRONT: i32 = 2400;
 
 /// Whether one of our units is burrowed where no known detector reaches.
 pub(super) fn is_hidden(unit: &Unit, context: &Context) -> bool {
@@ -131,6 +134,13 @@ fn friends(
 fn foes(at: Pixel, ours: &[Unit], world: &World) -> Vec<Unit> {
     let layers = [Layer::Ground, Layer::Air]
         .map(|it| ours.iter().any(|unit| unit.layer() == it).then_some(it));
+    let there = world.enemies.near(at, JOIN_RADIUS).map(|it| &it.unit);
+    let memory = if rules::total_value(there.filter(|it| rules::is_soldier(it.kind))) >= FRONT_RANK
+    {
+        BEHIND_THE_FRONT
+    } else {
+        LINGER_FRAMES
+    };
     let joins = |enemy: &&Enemy| {
         let (unit, distance) = (&enemy.unit, enemy.unit.position.distance(at));
         let is_coming = (unit.position + enemy.velocity).distance(at) < distance && enemy.located;
@@ -140,7 +150,7 @@ fn foes(at: Pixel, ours: &[Unit], world: &World) -> Vec<Unit> {
             } else {
                 JOIN_RADIUS
             }
-            || (!enemy.located && world.frame - enemy.last_seen > LINGER_FRAMES)
+            || (!enemy.located && world.frame - enemy.last_seen > memory)
         {
             return false;
         }

@@ -5,13 +5,11 @@ use rsbwapi::UnitType;
 use super::group::{Objective, Squad, Stance};
 use super::march::{ARRIVING, NEARLY_THERE, Scratch, march};
 use super::{Context, retreat};
-use crate::allocator::Owner;
 use crate::combat::{is_in_walking_reach, is_rooted, reach};
 use crate::control::{self, Situation};
 use crate::grid::Pixel;
-use crate::playbook::Tactic;
 use crate::threat::Sources;
-use crate::world::{Action, Enemy, Layer, Role, Unit, World};
+use crate::world::{Action, Enemy, Layer, Role, Unit, World, rules};
 
 /// How far past its weapon's range a unit goes for a target, in pixels.
 const FIGHT_LEASH: i32 = 400;
@@ -31,6 +29,10 @@ const FLOCK_RANGE: i32 = 112;
 const FIRE_PER_PIXEL: i32 = 8;
 /// In a squad of more than this many, each member gets an order only every other time, as the turn has room for no more.
 const THRONG: usize = 64;
+/// Zerglings charge once one hydralisk in this many is within so many pixels of the enemy, or they are within so many.
+const CLOSE_SHARE: usize = 4;
+const ABOUT_TO_FIRE: i32 = 256;
+const CAUGHT: i32 = 72;
 
 pub(super) fn give_orders(squad: &Squad, context: &mut Context, scratch: &mut Scratch) {
     let (world, threats) = (context.world, context.threats);
@@ -60,6 +62,7 @@ pub(super) fn give_orders(squad: &Squad, context: &mut Context, scratch: &mut Sc
         .contact
         .filter(|_| is_engaging && squad.members.len() > LARGE_SQUAD);
     let front = fighting.and_then(|contact| context.influence.front_line(contact.vanguard));
+    let guns = guns_to_keep_with(squad, &near, world).filter(|_| is_engaging);
     let is_ground_fight = dangers
         .iter()
         .all(|(enemy, _)| enemy.unit.layer() == Layer::Ground);
@@ -72,13 +75,15 @@ pub(super) fn give_orders(squad: &Squad, context: &mut Context, scratch: &mut Sc
         let withdraws =
             squad.stance == Stance::Retreating || (is_ground_fight && squad.spares(unit));
         let action = control::reflex(unit, situation)
-            .or_else(|| {
-                let is_committed = is_engaging || is_beside_a_runby(unit, context);
-                control::cast(unit, is_committed, &mut scratch.casts, situation)
-            })
+            .or_else(|| control::cast(unit, is_engaging, &mut scratch.casts, situation))
             .or_else(|| {
                 withdraws
                     .then(|| retreat::withdraw(unit, squad, &dangers, situation.rear, context))?
+            })
+            .or_else(|| {
+                let at = guns.filter(|_| unit.kind == UnitType::Zerg_Zergling)?;
+                let is_caught = |it: &&Enemy| it.visible && it.unit.gap(unit) < CAUGHT;
+                (!near.iter().any(is_caught)).then_some(Action::Move(at))
             })
             .or_else(|| {
                 let target = scratch.targets.choose(unit, leash, |_| true, world);
@@ -103,13 +108,25 @@ pub(super) fn give_orders(squad: &Squad, context: &mut Context, scratch: &mut Sc
     }
 }
 
-/// A defiler whose army holds back still covers a pack that runs in past it.
-fn is_beside_a_runby(unit: &Unit, context: &Context) -> bool {
-    let is_runner = |it: &Unit| {
-        context.allocator.owner(it.id) == Some(Owner::Mission(Tactic::Runby))
-            && it.position.distance(unit.position) < FIGHT_LEASH
+/// Where the zerglings go while the hydralisks are still coming up: by themselves they would be dead before the first shot.
+fn guns_to_keep_with(squad: &Squad, near: &[&Enemy], world: &World) -> Option<Pixel> {
+    let enemy = squad.contact?.enemy;
+    let guns = (squad.units(world)).filter(|it| it.kind == UnitType::Zerg_Hydralisk);
+    let foes = near
+        .iter()
+        .map(|it| &it.unit)
+        .filter(|it| rules::is_soldier(it.kind) && it.layer() == Layer::Ground);
+    let zerglings = (squad.units(world)).filter(|it| it.kind == UnitType::Zerg_Zergling);
+    let needs_them = 2 * rules::total_value(foes.clone()) > rules::total_value(zerglings)
+        && 2 * rules::total_value(guns.clone()) > squad.value(world);
+    let is_close = |gun: &&Unit| {
+        foes.clone()
+            .any(|it| it.position.distance(gun.position) < ABOUT_TO_FIRE)
     };
-    unit.kind == UnitType::Zerg_Defiler && context.world.own.iter().any(is_runner)
+    if !needs_them || CLOSE_SHARE * guns.clone().filter(is_close).count() >= guns.clone().count() {
+        return None;
+    }
+    (guns.map(|it| it.position)).min_by_key(|at| at.distance(enemy))
 }
 
 fn gather_targets(squad: &Squad, near: &[&Enemy], context: &Context, scratch: &mut Scratch) {

@@ -68,7 +68,16 @@ pub(super) fn step(context: &mut Context, squads: &mut [Squad], scratch: &mut Sc
                 simulated += scratch.simulation.own().len() + scratch.simulation.enemy().len();
             }
             squads[index].refuge = posts::refuge(&squads[index], world);
-            stance::take(&mut squads[index], context);
+            match stance::of_leader(&squads[index], squads, context) {
+                Some(leader) => {
+                    (
+                        squads[index].stance,
+                        squads[index].stance_since,
+                        squads[index].outlook,
+                    ) = leader
+                }
+                None => stance::take(&mut squads[index], context),
+            }
             squads[index].places = formation::places(&squads[index], world);
         }
         // Orders take the latency to land, so only a flock in a fight gains by having them on every frame.

@@ -6,6 +6,7 @@ use super::Context;
 use super::contact::{JOIN_RADIUS, OWN_JOIN_RADIUS};
 use super::group::{Contact, Squad, Stance};
 use crate::combat::{Forecast, reach};
+use crate::grid::Frame;
 use crate::words;
 use crate::world::{Base, Enemy, Layer, Unit, World, rules};
 
@@ -48,6 +49,26 @@ const SUNK_PERCENT: i32 = 60;
 /// For this many frames after it has gone in, a squad holds on against this much more disadvantage.
 const COMMITMENT_FRAMES: i32 = 72;
 const COMMITMENT: i32 = 25;
+/// Squads are in one fight when the enemies that they face are within this many pixels.
+const SAME_FIGHT: i32 = 320;
+
+/// The stance of a larger squad in the same fight, with its age and outlook. Squads that each chose for themselves would go
+/// in one at a time.
+pub(super) fn of_leader(
+    squad: &Squad,
+    all: &[Squad],
+    context: &Context,
+) -> Option<(Stance, Frame, Option<i32>)> {
+    let contact = squad.contact.filter(|_| squad.layer == Layer::Ground)?;
+    let is_in_it = |other: &&Squad| {
+        other.layer == Layer::Ground
+            && other.center.distance(squad.center) < JOIN_RADIUS
+            && (other.contact).is_some_and(|it| it.enemy.distance(contact.enemy) < SAME_FIGHT)
+    };
+    let squads = all.iter().chain(context.others.iter().copied());
+    let leader = (squads.filter(is_in_it)).max_by_key(|it| (it.value(context.world), it.id))?;
+    (leader.id != squad.id).then_some((leader.stance, leader.stance_since, leader.outlook))
+}
 
 pub(super) fn take(squad: &mut Squad, context: &mut Context) {
     let (world, config) = (context.world, &context.config.army);

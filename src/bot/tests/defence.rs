@@ -41,3 +41,40 @@ fn army_sallies_against_a_weak_force_at_its_door_though_the_whole_is_stronger() 
     };
     assert!(sallies(6) && !sallies(14));
 }
+
+#[test]
+fn zerglings_wait_for_the_hydralisks_behind_them_before_they_charge() {
+    let charges = |hydralisks_at: i32| {
+        let mut scene = Scene::with_bases();
+        scene.row(Zerg_Zergling, Side::Own, 6, Pixel::new(1000, 1000));
+        scene.row(
+            Zerg_Hydralisk,
+            Side::Own,
+            10,
+            Pixel::new(950, hydralisks_at),
+        );
+        scene.row(Protoss_Dragoon, Side::Enemy, 3, Pixel::new(1030, 1200));
+        let zergling = scene.seen.units.iter().find(|it| it.kind == Zerg_Zergling);
+        let (_, output) = watch(&scene, &[]);
+        assert!(chose(&output, "engage"));
+        !matches!(runbys::orders(&output)[&zergling.unwrap().id], Action::Move(to) if to.y < 1000)
+    };
+    assert!(charges(970) && !charges(880));
+}
+
+#[test]
+fn soldiers_that_were_seen_behind_a_front_rank_count_long_after() {
+    let attacks = |behind| {
+        let mut scene = army_at_home();
+        scene.row(Protoss_Dragoon, Side::Enemy, 3, Pixel::new(750, 900));
+        let later = Scene {
+            setup: scene.setup.clone(),
+            seen: scene.seen.clone(),
+        };
+        scene.row(Protoss_Dragoon, Side::Enemy, behind, Pixel::new(650, 980));
+        let (mut bot, _) = watch(&scene, &[]);
+        show(&mut bot, &later, 72..1200);
+        bot.squads().any(|it| it.state == "fighting")
+    };
+    assert!(attacks(0) && !attacks(12));
+}
