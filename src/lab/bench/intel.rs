@@ -63,7 +63,10 @@ impl Errors {
 fn record_in(game: &Path) -> Result<Record, BadInput> {
     let files = std::fs::read_dir(game.join("bwapi-data/write"));
     let mut paths = files.into_iter().flatten().flatten().map(|it| it.path());
-    let path = paths.find(|it| it.extension().is_some_and(|it| it == "skr"));
+    let path = paths.find(|it| {
+        // With learning, the folder also has the empty files that stand for dropped records.
+        it.extension().is_some_and(|it| it == "skr") && it.metadata().is_ok_and(|it| it.len() > 0)
+    });
     let path = path.ok_or_else(|| BadInput::in_file(game, "it holds no game record"))?;
     Record::open(&path).map_err(|error| BadInput::in_file(&path, error))
 }
