@@ -19,9 +19,9 @@ use crate::intel::{self, Intel};
 use crate::mission::{Missions, Surroundings};
 use crate::orders::Orders;
 use crate::path::Navigator;
-use crate::strategy::Strategy;
+use crate::strategy::{Requests, Strategy};
 use crate::threat::ThreatMap;
-use crate::world::{Observation, Output, RunbyReport, Setup, SquadView, World};
+use crate::world::{Observation, Output, Role, RunbyReport, Setup, SquadView, World};
 
 /// The strategy and production run once in this many frames.
 const PLANNING_PERIOD: i32 = 4;
@@ -194,7 +194,11 @@ impl Parts {
     }
 
     fn plan(&mut self) {
-        let requests = self.missions.wishes(self.strategy.briefing());
+        let away = (self.missions.views()).filter(|it| it.role == Role::Runby);
+        let requests = Requests {
+            zerglings_away: away.map(|it| it.members.len() as i32).sum(),
+            wishes: self.missions.wishes(self.strategy.briefing()),
+        };
         let decisions = &mut self.output.decisions;
         self.strategy.update(
             (&self.world, &self.intel),

@@ -1,7 +1,7 @@
 //! Goes to look whenever intel lacks an answer or has a stale one: where the enemy is, what is in its main, whether its
 //! army has moved out, and where it has expanded.
 
-use rsbwapi::UnitType;
+use rsbwapi::{Race, UnitType};
 
 use super::{Mission, overlords};
 use crate::combat::reach;
@@ -30,6 +30,8 @@ const HUNTED: i32 = 5;
 /// The drone comes home from the first of these once it has named the build, and by the second whatever it has seen.
 const EARLIEST_READ: i32 = 2600;
 const DRONE_RECALL: i32 = 4600;
+/// A Protoss on one base that has no core by this means to make zealots only.
+const TECH_SHOWS: i32 = 5400;
 /// A place that has not been reached in this long is left alone for the next.
 const PATIENCE: i32 = 900;
 const GIVEN_UP: i32 = 2700;
@@ -108,7 +110,7 @@ impl Mission for Scout {
                 .extend(walker.errand.map(|(at, _)| (at, world.frame)));
             self.next[walker.duty as usize] = match walker.duty {
                 // Only an enemy that has not been found is worth a second drone.
-                Duty::Opening if world.bases.enemy_main().is_some() => Frame(DRONE_RECALL),
+                Duty::Opening if world.bases.enemy_main().is_some() => Frame(TECH_SHOWS),
                 Duty::Sentry => world.frame + NEXT_SENTRY * caution,
                 _ => world.frame + NEXT_EXPLORER * caution,
             };
@@ -185,7 +187,14 @@ fn is_wanted(duty: Duty, context: &Context) -> bool {
                 || intel.shows(Sign::Expansion)
                 || intel.shows(Sign::Rush)
                 || (intel.builds().next().is_some() && now > EARLIEST_READ);
-            context.briefing.spares_a_drone && now < DRONE_RECALL && !(is_found && is_read)
+            // Zealots cannot catch a drone, and what comes after them decides our tech.
+            let awaits_tech = intel.race == Some(Race::Protoss)
+                && now < TECH_SHOWS
+                && !(intel.shows(Sign::Expansion) || intel.shows(Sign::Rush))
+                && intel.count(UnitType::Protoss_Cybernetics_Core) == 0
+                && is_found;
+            context.briefing.spares_a_drone
+                && (awaits_tech || now < DRONE_RECALL && !(is_found && is_read))
         }
         Duty::Sentry => {
             let first = if intel.shows(Sign::Expansion) {

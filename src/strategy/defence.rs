@@ -66,6 +66,7 @@ impl Defence {
     pub fn review(
         &mut self,
         game_plan: &GamePlan,
+        zerglings_away: i32,
         outlook: Outlook,
         decisions: &mut Vec<Decision>,
     ) -> Need {
@@ -110,7 +111,8 @@ impl Defence {
             .census
             .kinds()
             .map(|(kind, count)| count * worth.of(kind) * i32::from(!kind.is_building()));
-        let soldiers: i32 = soldiers.sum();
+        let soldiers =
+            soldiers.sum::<i32>() - zerglings_away * worth.of(UnitType::Zerg_Zergling) / 2;
 
         let lack = Lack {
             needed,

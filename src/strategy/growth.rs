@@ -26,6 +26,9 @@ const DRONES_PER_EXTRACTOR: i32 = 3;
 const NEARLY_FULL: i32 = 7;
 /// An army of this value can be where it is needed.
 const FIELD_ARMY: i32 = 1500;
+/// An enemy whose army is worth this much more than ours keeps us to the bases that we have, if they have so many patches.
+const OUTMATCHED: i32 = 500;
+const LASTING_PATCHES: i32 = 12;
 /// Against an economy that has lost this many workers, no more drones than twice its own and so many more.
 const CUT_DOWN: i32 = 12;
 const DRONE_LEAD: i32 = 10;
@@ -42,7 +45,7 @@ const FIRST_FEEDERS: i32 = 8;
 const BANKED: i32 = 380;
 /// Money that waits for larvae buys one more, given this many drones for each: while they can make drones in peace,
 /// and otherwise.
-const FEEDERS: [i32; 2] = [4, 7];
+const FEEDERS: [i32; 2] = [4, 6];
 /// This many remake a whole army in a minute.
 const MOST_HATCHERIES: i32 = 16;
 /// Gas is planned this many frames ahead. What is due sooner than the next is not worth pulling drones for.
@@ -62,8 +65,8 @@ const GAS_AHEAD: i32 = 200;
 /// This many drones stay on minerals, and of the rest at most this many percent mine gas.
 const FEWEST_MINERS: i32 = 4;
 const MOST_ON_GAS: i32 = 60;
-/// Another geyser is taken with this many drones for each that we have.
-const DRONES_PER_GEYSER: i32 = 11;
+/// Another geyser is taken with this many drones for each: as a rule, and for a flock.
+const DRONES_PER_GEYSER: [i32; 2] = [14, 11];
 
 fn purchases(plan: &Plan, outlook: Outlook) -> Vec<Purchase> {
     Purchase::list(
@@ -167,11 +170,27 @@ pub(super) fn wish_drones(game_plan: &GamePlan, outlook: Outlook, plan: &mut Pla
     }
 }
 
+/// Whether the enemy's army would take any base that the natural's sunkens do not cover, while those that they do can last.
+fn is_confined(outlook: Outlook) -> bool {
+    let (world, intel) = (outlook.world, outlook.intel);
+    let army = rules::total_value(world.own.iter().filter(|it| rules::is_soldier(it.kind)));
+    outlook.bases() > 1
+        && patches(world) >= LASTING_PATCHES
+        && intel.army() - intel.air_army > army + OUTMATCHED
+}
+
+/// Takes the new bases out of the plan while we could not hold one.
+pub(super) fn postpone_bases(outlook: Outlook, plan: &mut Plan) {
+    if is_confined(outlook) {
+        plan.wishes.retain(|(it, _)| !matches!(it, Wish::Bases(_)));
+    }
+}
+
 /// Sunkens cannot cover a fourth base, so it waits for an army that can, unless the others are running dry.
 fn can_hold_another_base(outlook: Outlook) -> bool {
     let (world, intel) = (outlook.world, outlook.intel);
     let army = rules::total_value(world.own.iter().filter(|it| rules::is_soldier(it.kind)));
-    outlook.bases() < COVERED_BASES
+    outlook.bases() < COVERED_BASES && !is_confined(outlook)
         || outlook.drones() > saturation(outlook) + NEARLY_FULL
         || army >= (intel.army() - intel.air_army / 2).max(FIELD_ARMY)
 }
@@ -226,7 +245,9 @@ fn hatcheries(is_army_short: bool, outlook: Outlook, plan: &Plan) -> Vec<Wish> {
         && outlook.projection.larvae == 0
         && can_feed_another
         && hatcheries < MOST_HATCHERIES;
-    let more = more.max(is_starved.into());
+    // A bank that a supply block has left buys none that the drones could not feed afterwards.
+    let fed = 1 + outlook.drones() / FEEDERS[1] + outlook.projection.purse.minerals / (2 * BANKED);
+    let more = more.max(is_starved.into()).min(fed.max(3) - hatcheries);
     if more <= 0 {
         return Vec::new();
     }
@@ -340,10 +361,11 @@ impl Gas {
             }
             self.next_change = outlook.world.frame + GAS_PERIOD;
         }
+        let has_flock = game_plan.mix.iter().any(|(kind, _)| kind.is_flyer());
         if self.is_short
             && is_past_opening
             && extractors > 0
-            && outlook.drones() >= DRONES_PER_GEYSER * (extractors + 1)
+            && outlook.drones() >= DRONES_PER_GEYSER[usize::from(has_flock)] * (extractors + 1)
         {
             let place = plan
                 .wishes

@@ -31,6 +31,14 @@ const DRONES_FOR_MISSIONS: i32 = 9;
 /// Against a beaten enemy, soldiers come first from this many drones.
 const DRONES_TO_FINISH: i32 = 14;
 
+/// What the missions tell the strategy.
+#[derive(Debug, Default)]
+pub struct Requests {
+    pub wishes: Vec<Wish>,
+    /// Those on runbys, which count for half: they will miss an attack, but keep its reinforcements at home.
+    pub zerglings_away: i32,
+}
+
 #[derive(Debug)]
 pub struct Strategy {
     progress: Progress,
@@ -66,13 +74,12 @@ impl Strategy {
         &self.briefing
     }
 
-    /// `requests` are the missions' wishes.
     pub fn update(
         &mut self,
         (world, intel): (&World, &Intel),
         orders: &Orders,
         config: &Config,
-        requests: &[Wish],
+        requests: &Requests,
         decisions: &mut Vec<Decision>,
     ) {
         let census = Census::take(world, orders);
@@ -104,7 +111,9 @@ impl Strategy {
         let mut is_army_short = false;
         if has_hatchery {
             tech::wish_lines(&matchup.reactions, outlook, plan);
-            let need = self.defence.review(game_plan, outlook, decisions);
+            let need = self
+                .defence
+                .review(game_plan, requests.zerglings_away, outlook, decisions);
             is_army_short = need.soldiers > 0;
             defence::wish_urgent(need, game_plan, outlook, plan);
             let colonies_at = plan.wishes.len();
@@ -126,6 +135,7 @@ impl Strategy {
                 if drones >= DRONES_FOR_MISSIONS {
                     plan.wishes.extend(
                         requests
+                            .wishes
                             .iter()
                             .map(|&it| (it, "a scout, a runby or a drop needs it".into())),
                     );
@@ -133,6 +143,7 @@ impl Strategy {
                 army::wish(need.soldiers, game_plan, outlook, plan);
                 growth::wish_drones(game_plan, outlook, plan);
                 army::wish_all(game_plan, outlook, plan);
+                growth::postpone_bases(outlook, plan);
                 self.hatcheries.wish(is_army_short, outlook, plan);
             } else {
                 tech::wish_steps(steps, outlook, plan);

@@ -30,6 +30,9 @@ pub(super) const COVERED_BASES: i32 = 3;
 const SPREAD_PERCENT: i32 = 60;
 /// With two ways in, an attack goes round a wall of sunkens. So each gets this many, to hold until the army comes.
 const PER_FRONT: i32 = 2;
+/// From this many drones, an outlying base has a sunken for each this much that the enemy's ground army is worth.
+const WORTH_GUARDING: i32 = 40;
+const ARMY_PER_RAIDER: i32 = 1400;
 /// A base is behind the natural unless there is a way to it that is shorter by this many pixels.
 const SHORT_CUT: i32 = 500;
 /// What a larva is worth in minerals, beside the price of what it becomes.
@@ -112,11 +115,19 @@ impl Resolve {
         Sunkens {
             base: base.index,
             total,
-            outlying: self.wanted * i32::from(has_two_fronts),
+            outlying: (self.wanted * i32::from(has_two_fronts)).max(against_raids(outlook)),
             worth_now: each * quarters / 4,
             worth_when_done: each * total,
         }
     }
+}
+
+/// The sunkens that each outlying base needs against the few soldiers that an army can spare, while ours is elsewhere.
+fn against_raids(outlook: Outlook) -> i32 {
+    let walkers = outlook.intel.army() - outlook.intel.air_army;
+    let pays =
+        outlook.drones() >= WORTH_GUARDING && !outlook.worth.is_outclassed(Zerg_Sunken_Colony);
+    (walkers / ARMY_PER_RAIDER).min(PER_FRONT) * i32::from(pays)
 }
 
 /// The part of the need that sunkens may meet.
@@ -152,10 +163,10 @@ pub(super) fn sunken_base(Outlook { world, intel, .. }: Outlook) -> BaseIndex {
     };
     let is_besieged = intel.shows(Sign::Pressure)
         && colonies(front).next().is_none()
-        && intel.groups.iter().any(|it| {
-            it.members.len() + usize::from(is_young(front, world)) > 2
-                && it.center.distance(front.center) < BESIEGED
-        });
+        && intel
+            .groups
+            .iter()
+            .any(|it| it.members.len() > 1 && it.center.distance(front.center) < BESIEGED);
     let is_rushed = intel.shows(Sign::Rush) || intel.race == Some(Race::Zerg);
     let is_early = intel.shows(Sign::Rush) || intel.shows(Sign::Pressure);
     let is_begun = is_early && colonies(home).next().is_some();

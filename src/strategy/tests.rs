@@ -43,7 +43,7 @@ fn decide(scene: &Scene) -> (Strategy, Vec<Decision>) {
             (&world, &intel),
             &Orders::default(),
             &config,
-            &[],
+            &Requests::default(),
             &mut decisions,
         );
     }
@@ -112,7 +112,7 @@ fn random_opponent_is_played_as_its_race_from_its_first_unit() {
             (&world, &intel),
             &Orders::default(),
             &config,
-            &[],
+            &Requests::default(),
             &mut Vec::new(),
         );
         scene.enemy(Zerg_Overlord, 1500, 1500);
@@ -124,7 +124,7 @@ fn random_opponent_is_played_as_its_race_from_its_first_unit() {
             (&world, &intel),
             &Orders::default(),
             &config,
-            &[],
+            &Requests::default(),
             &mut decisions,
         );
         assert!(
@@ -187,7 +187,7 @@ fn opponent_that_usually_expands_behind_a_forge_is_met_with_a_hatchery_first() {
             (&world, &Intel::default()),
             &Orders::default(),
             &config,
-            &[],
+            &Requests::default(),
             &mut decisions,
         );
         decisions
@@ -233,4 +233,23 @@ fn upgrade_stops_waiting_for_drones_whose_larvae_the_army_has_taken() {
     };
     assert!(is_wished(11_000, 22));
     assert!(!is_wished(8000, 22) && !is_wished(11_000, 6));
+}
+
+#[test]
+fn third_base_waits_while_the_enemy_has_much_the_larger_army() {
+    let wants_a_third = |dragoons| {
+        let mut scene = midgame();
+        let natural = scene.world().bases.natural().unwrap().center;
+        scene.add(Zerg_Hatchery, Side::Own, natural);
+        scene.row(Zerg_Drone, Side::Own, 22, Pixel::new(200, 1100));
+        scene.row(
+            UnitType::Protoss_Dragoon,
+            Side::Enemy,
+            dragoons,
+            Pixel::new(1500, 1700),
+        );
+        let (strategy, _) = decide(&scene);
+        (strategy.plan.wishes.iter()).any(|(it, _)| *it == Wish::Bases(3))
+    };
+    assert_eq!([1, 10].map(wants_a_third), [true, false]);
 }

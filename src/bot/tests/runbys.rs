@@ -1,5 +1,7 @@
 use std::collections::BTreeMap;
 
+use rsbwapi::{TechType, UnitType};
+
 use super::*;
 use crate::grid::BitGrid;
 use crate::world::{Decision, Role, Unit, UnitId};
@@ -217,4 +219,55 @@ fn pack_is_called_for_when_there_is_none_and_a_mineral_line_is_open() {
         chose(&watch(&scene, &[]).1, "call for more zerglings")
     };
     assert!(calls(0) && !calls(12));
+}
+
+/// Slow zerglings at home, and an enemy whose larger army has not left its own.
+fn before_a_move_out(sunkens: i32) -> Scene {
+    let mut scene = Scene::with_bases();
+    for row in 0..8 {
+        let patch = Pixel::new(1920, 208 + 32 * row);
+        scene.add(UnitType::Resource_Mineral_Field, Side::Neutral, patch);
+    }
+    scene.row(Zerg_Zergling, Side::Own, 8, Pixel::new(500, 500));
+    for index in 0..sunkens {
+        scene.own(UnitType::Zerg_Sunken_Colony, 480 + 64 * index, 416);
+    }
+    scene.enemy(Protoss_Nexus, 1664, 1648);
+    scene.row(Protoss_Probe, Side::Enemy, 8, Pixel::new(1440, 1700));
+    scene.row(Protoss_Zealot, Side::Enemy, 7, Pixel::new(1400, 1600));
+    scene
+}
+
+#[test]
+fn pack_leaves_before_a_stronger_army_moves_out_only_if_sunkens_can_hold() {
+    let leaves = |scene: &Scene| chose(&watch(scene, &[]).1, "gather for a runby");
+    assert_eq!(
+        [2, 0].map(|it| leaves(&before_a_move_out(it))),
+        [true, false]
+    );
+    let mut hunted = before_a_move_out(2);
+    hunted.enemy(Terran_Vulture, 1700, 1560);
+    assert!(!leaves(&hunted));
+}
+
+#[test]
+fn spare_defiler_follows_a_pack_and_swarms_the_cannons_that_it_runs_past() {
+    let swarms = |defilers| {
+        let mut scene = cannon_line();
+        scene.row(
+            UnitType::Zerg_Defiler,
+            Side::Own,
+            defilers,
+            Pixel::new(1400, 440),
+        );
+        scene.seen.units.iter_mut().for_each(|it| it.energy = 150);
+        let (mut bot, _) = watch(&scene, &[]);
+        let own = scene.seen.units.iter_mut();
+        for unit in own.filter(|it| [Zerg_Zergling, UnitType::Zerg_Defiler].contains(&it.kind)) {
+            unit.position = unit.position.offset(0, 400);
+        }
+        let orders = show(&mut bot, &scene, 72..80).commands;
+        (orders.iter()).any(|it| matches!(it.action, Action::Cast(TechType::Dark_Swarm, _)))
+    };
+    assert!(swarms(2) && !swarms(1));
 }

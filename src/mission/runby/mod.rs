@@ -2,6 +2,8 @@
 
 mod blind_spots;
 mod call;
+mod counterattack;
+mod cover;
 mod hideout;
 mod hunt;
 mod lanes;
@@ -16,7 +18,7 @@ mod staging;
 pub(super) mod survey;
 pub(super) mod tally;
 
-use prospect::Prospect;
+use prospect::{Objection, Prospect};
 use rsbwapi::UnitType;
 use run::Runby;
 use spare::{can_spare, is_in_a_fight, is_mopping_up, is_needed_at_home};
@@ -25,7 +27,7 @@ use survey::Survey;
 
 use super::Mission;
 use crate::economy::Wish;
-use crate::grid::Frame;
+use crate::grid::{Frame, Pixel};
 use crate::squad::Context;
 use crate::squad::group::{self, Squad, units};
 use crate::world::{BaseIndex, Role, RunbyReport, SquadView, Unit, UnitId};
@@ -44,6 +46,7 @@ pub(super) struct Runbys {
     next_staging: Frame,
     active: Vec<Runby>,
     survey: Survey,
+    cover: cover::Cover,
     /// The size of the pack that is worth making.
     wanted: i32,
 }
@@ -74,11 +77,11 @@ impl Mission for Runbys {
             }
         }
         self.wanted = self.demand(context);
-        self.views()
-            .iter()
-            .flat_map(|it| it.members)
-            .copied()
-            .collect()
+        self.cover
+            .recruit(self.pack_under_fire(context), offered, context);
+        let views = self.views();
+        let members = views.iter().flat_map(|it| it.members).copied();
+        members.chain(self.cover.defiler).collect()
     }
 
     fn wishes(&self) -> Vec<Wish> {
@@ -111,6 +114,9 @@ impl Mission for Runbys {
         for runby in &mut self.active {
             runby.step(context);
         }
+        if let Some(pack) = self.pack_under_fire(context) {
+            self.cover.step(pack, context);
+        }
         for runby in self.active.extract_if(.., |runby| runby.is_over()) {
             let members = runby.members.clone();
             let survivors: Vec<&Unit> = units(&members, context.world).collect();
@@ -136,11 +142,19 @@ impl Runbys {
     /// How many zerglings the strategy is asked for.
     fn demand(&self, context: &Context) -> i32 {
         let is_called_for = self.active.is_empty() && !is_mopping_up(context);
-        self.survey
-            .call
-            .size(context.world.frame)
+        let in_advance = self.staging.is_none()
+            && counterattack::is_door_open(context)
+            && counterattack::is_due(&self.survey.finished, context);
+        (self.survey.call.size(context.world.frame))
+            .or(in_advance.then_some(counterattack::PACK))
             .filter(|_| is_called_for)
             .unwrap_or(0)
+    }
+
+    /// The middle of the first pack whose way or target is defended.
+    fn pack_under_fire(&self, context: &Context) -> Option<Pixel> {
+        let runby = self.active.iter().find(|it| it.tally.report.defended)?;
+        group::center(units(&runby.members, context.world))
     }
 
     fn targets(&self) -> Vec<BaseIndex> {
@@ -164,11 +178,13 @@ impl Runbys {
         } else {
             &all
         };
+        staging.lies_in_wait = counterattack::is_due(&self.survey.finished, context);
         let prospect = self.survey.best(staging.id, pack, &self.targets(), context);
-        if let Some(prospect) = prospect
-            .as_ref()
-            .filter(|it| it.objection.is_none() && together.len() >= min_size)
-        {
+        if let Some(prospect) = prospect.as_ref().filter(|it| {
+            it.objection.is_none()
+                && together.len() >= min_size
+                && !staging.is_too_soon(it, context)
+        }) {
             staging.course.clear(context.navigator);
             self.launch(&together, prospect, context);
         } else if let Some(reason) = staging.reason_to_disband(context) {
@@ -200,15 +216,25 @@ impl Runbys {
         let all = zerglings(squad, offered);
         let pack = nearest_to_center(&all, config.max_size.max(config.min_size) as usize);
         let is_home = squad.center.distance(world.front_base().center) < AT_HOME;
-        if pack.len() < config.min_size as usize || (is_home && is_needed_at_home(&pack, context)) {
+        let is_for_counterattack = counterattack::is_due(&self.survey.finished, context)
+            && counterattack::can_leave_home(&pack, context);
+        if pack.len() < config.min_size as usize
+            || (is_home && !is_for_counterattack && is_needed_at_home(&pack, context))
+        {
             return;
         }
+
         let Some(prospect) = self.survey.best(squad.id, &pack, &self.targets(), context) else {
             return;
         };
+        let goes_in_advance = is_for_counterattack
+            && prospect.objection != Some(Objection::Sealed)
+            && (counterattack::is_door_open(context) || prospect.is_promising());
         if prospect.objection.is_none() {
             self.launch(&pack, &prospect, context);
-        } else if world.frame >= self.next_staging && can_spare(squad, &pack, &prospect, context) {
+        } else if world.frame >= self.next_staging
+            && (goes_in_advance || can_spare(squad, &pack, &prospect, context))
+        {
             self.staging = Staging::new(
                 context.new_squad_id(),
                 &pack,

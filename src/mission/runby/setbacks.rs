@@ -20,6 +20,7 @@ pub(super) struct Setbacks {
     /// Where a way was held, and when.
     blocks: Vec<(Pixel, Frame)>,
     next_look: Frame,
+    last_move_out: Frame,
 }
 
 /// Where a unit seals this route. The pathfinder forgets a unit that is out of sight, but never a building.
@@ -48,6 +49,13 @@ impl Setbacks {
     /// A zergling has gone into the fire as far as it could.
     pub fn note_look(&mut self, now: Frame) {
         self.next_look = now + LOOK_PERIOD;
+    }
+
+    /// Those that held a way before the enemy's army moved out will have gone with it.
+    pub fn note_move_out(&mut self, now: Frame) {
+        if now - std::mem::replace(&mut self.last_move_out, now) > LOOK_PERIOD {
+            (self.blocks, self.next_look) = (Vec::new(), now);
+        }
     }
 
     /// Forgets the blocks that have been seen clear.

@@ -3,9 +3,9 @@
 use rsbwapi::UnitType;
 
 use super::hideout::{hideout, is_watched};
-use super::lanes;
 use super::prospect::{Objection, Prospect};
 use super::spare::is_needed_at_home;
+use super::{counterattack, lanes};
 use crate::grid::{Frame, Pixel};
 use crate::mission::scout::shy_away;
 use crate::path::{Goal, Query};
@@ -13,7 +13,7 @@ use crate::squad::Context;
 use crate::squad::group::{self, Stance, units};
 use crate::squad::route::Course;
 use crate::threat::Sources;
-use crate::world::{Action, Layer, Role, SquadId, SquadView, Unit, UnitId, World};
+use crate::world::{Action, Layer, Role, RunbyKind, SquadId, SquadView, Unit, UnitId, World};
 
 /// The pack comes no nearer than this many pixels to ground that is still to be looked at.
 const STAND_OFF: i32 = 448;
@@ -37,6 +37,8 @@ pub(super) struct Staging {
     pub course: Course,
     /// It goes back to the army when fewer than this are left.
     pub fewest: usize,
+    /// It is there for when the enemy's army leaves home, however long that takes.
+    pub lies_in_wait: bool,
     hideout: Pixel,
     since: Frame,
     last_promise: Frame,
@@ -72,29 +74,35 @@ impl Staging {
             since: context.world.frame,
             last_promise: context.world.frame,
             fewest: pack.len().min(context.config.runby.min_size as usize),
+            lies_in_wait: false,
             lead,
             spotter: None,
         })
+    }
+
+    /// The way to the enemy's main and natural is its army's road, until that has gone by.
+    pub fn is_too_soon(&self, prospect: &Prospect, context: &Context) -> bool {
+        self.lies_in_wait
+            && !matches!(prospect.kind, RunbyKind::OuterBase | RunbyKind::Onward)
+            && !counterattack::has_passed(self.hideout, context)
     }
 
     /// Takes up the survey's latest word. With none, as while routes are being planned, nothing changes.
     pub fn follow(&mut self, prospect: Option<Prospect>, context: &mut Context) {
         let Some(prospect) = prospect else { return };
         let world = context.world;
-        let spotter = prospect
-            .blind_spot
-            .filter(|_| prospect.is_promising())
-            .and_then(|at| {
-                let nearest = || {
-                    units(&self.members, world)
-                        .filter(|unit| unit.hit_points > SPENT)
-                        .min_by_key(|unit| unit.position.distance(at))
-                        .map(|unit| unit.id)
-                };
-                self.spotter
-                    .filter(|id| self.members.contains(id))
-                    .or_else(nearest)
-            });
+        let closes_in = prospect.is_promising() && !self.is_too_soon(&prospect, context);
+        let spotter = prospect.blind_spot.filter(|_| closes_in).and_then(|at| {
+            let nearest = || {
+                units(&self.members, world)
+                    .filter(|unit| unit.hit_points > SPENT)
+                    .min_by_key(|unit| unit.position.distance(at))
+                    .map(|unit| unit.id)
+            };
+            self.spotter
+                .filter(|id| self.members.contains(id))
+                .or_else(nearest)
+        });
         self.spotter = spotter;
         if is_watched(self.hideout, world) {
             let center = group::center(units(&self.members, world));
@@ -104,7 +112,7 @@ impl Staging {
         if prospect.is_promising() {
             self.last_promise = world.frame;
         }
-        self.lead = Some(prospect).filter(Prospect::is_promising);
+        self.lead = closes_in.then_some(prospect);
     }
 
     /// Whether the spotter has just died, or been hurt too badly to go on.
@@ -177,7 +185,7 @@ impl Staging {
         let can_wait = arrival.is_some_and(|frames| frames > way_home / HOMEWARD_SPEED);
         if pack.len() < self.fewest {
             Some("too few are left")
-        } else if can_wait {
+        } else if can_wait || self.lies_in_wait {
             None
         } else if world.frame - self.since > context.config.runby.wait_frames {
             Some("no opening came")

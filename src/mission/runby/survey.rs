@@ -98,6 +98,9 @@ impl Survey {
         let pack = Pack::of(pack.iter().copied());
         self.wake(from, taken, context)?;
         self.setbacks.review(context.world);
+        if context.intel.move_out().is_some() {
+            self.setbacks.note_move_out(context.world.frame);
+        }
         for &target in &self.targets {
             if let Some(at) =
                 ways(target, context.navigator).and_then(|ways| living_block(ways.best))

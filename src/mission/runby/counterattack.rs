@@ -1,0 +1,62 @@
+//! A pack that leaves home before the enemy's army does, so that it is outside when that army shuts our door.
+
+use rsbwapi::{Race, UnitType};
+
+use super::ledger;
+use crate::grid::Pixel;
+use crate::intel::Group;
+use crate::squad::Context;
+use crate::world::{Layer, RunbyKind, RunbyReport, Unit, rules};
+
+/// The pack that is worth making for it.
+pub(super) const PACK: i32 = 8;
+/// An army of this value is about to move out.
+const ARMY: i32 = 450;
+/// Static defence of more than this value holds a base against a pack by itself.
+const LIGHT_DEFENCE: i32 = 150;
+/// Home must hold off this many percent of the enemy's army without the pack. The rest is made while that army walks.
+const HELD_PERCENT: i32 = 45;
+
+/// Whether the enemy has the stronger army, which will leave bare bases behind when it comes.
+pub(super) fn is_due(past: &[RunbyReport], context: &Context) -> bool {
+    let (world, intel, config) = (context.world, context.intel, &context.config.runby);
+    let theirs = intel.army() - intel.air_army;
+    let ours = rules::total_value(world.own.iter().filter(|it| rules::is_soldier(it.kind)));
+    let speed = rules::speed(UnitType::Zerg_Zergling, &world.holdings.upgrades);
+    let gets_away = world.enemies.all().iter().map(|it| &it.unit).all(|it| {
+        !rules::is_soldier(it.kind)
+            || it.layer() == Layer::Air
+            || rules::speed(it.kind, world.upgrades_of(it)) < speed
+    });
+    let bar = ledger::least_return(RunbyKind::Counterattack, past, &world.setup, config);
+    intel.race != Some(Race::Zerg)
+        && config.enabled
+        && theirs >= ARMY.max(ours)
+        && intel.static_defence <= LIGHT_DEFENCE
+        && gets_away
+        && bar <= config.min_return_percent
+}
+
+/// Whether the sunkens and the other soldiers can hold until more are made.
+pub(super) fn can_leave_home(pack: &[&Unit], context: &Context) -> bool {
+    let (intel, worth) = (context.intel, &context.briefing.worth);
+    let all: i32 = context.world.own.iter().map(|it| worth.of(it.kind)).sum();
+    let staying = all - pack.iter().map(|it| worth.of(it.kind)).sum::<i32>();
+    100 * staying >= HELD_PERCENT * (intel.army() - intel.air_army)
+}
+
+/// Whether the enemy's army has gone by, so that the way from `hideout` to its home is behind it.
+pub(super) fn has_passed(hideout: Pixel, context: &Context) -> bool {
+    let world = context.world;
+    let home = (world.bases.enemy_main()).map_or(world.enemy_side(), |it| it.center);
+    let walk = |from| world.ground_distance(from, home).unwrap_or(0);
+    let is_past =
+        |army: &Group| walk(army.center) > walk(hideout).min(walk(world.front_base().center) / 2);
+    context.intel.move_out().is_some_and(is_past)
+}
+
+/// Whether a pack can still get out of our natural unseen.
+pub(super) fn is_door_open(context: &Context) -> bool {
+    let is_near = |it: &Group| it.layer == Layer::Ground && it.is_menacing(context.world);
+    !context.intel.groups.iter().any(is_near)
+}
