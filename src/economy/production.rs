@@ -10,7 +10,7 @@ use super::projection::LARVA_FRAMES;
 use crate::orders::{Cost, Orders, Purse};
 use crate::threat::{Sources, ThreatMap};
 use crate::world::rules::building_center;
-use crate::world::{Action, BaseIndex, Command, Decision, Unit, World};
+use crate::world::{Action, Base, BaseIndex, Command, Decision, Unit, World};
 
 /// A spore covers a hatchery this many pixels away.
 const SPORE_COVER: i32 = 256;
@@ -30,6 +30,8 @@ const COLONY_AHEAD: i32 = 400;
 const NEARLY_ENOUGH_GAS: i32 = 24;
 /// Larvae this many pixels apart belong to one hatchery.
 const SAME_HATCHERY: i32 = 128;
+/// A mutalisk this many pixels from a base of ours can become a cocoon in peace.
+const AT_A_BASE: i32 = 480;
 
 pub(super) struct Production<'a> {
     world: &'a World,
@@ -279,6 +281,11 @@ impl<'a> Production<'a> {
                     .damage(maker.layer(), Sources::Both, maker.position.walk())
                     > 0
             {
+                return;
+            }
+            // Nor can a cocoon, and flyers are raiding when they are not at a base.
+            let is_near = |base: &Base| base.center.distance(maker.position) < AT_A_BASE;
+            if kind.is_flyer() && !self.world.bases.ours().any(is_near) {
                 return;
             }
             self.buy(Some(maker).filter(|_| wait == 0), Action::Morph(kind));

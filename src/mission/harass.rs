@@ -65,8 +65,12 @@ impl Mission for Harass {
         } else {
             Objective::Search
         };
+        let their_flock =
+            context.intel.count(UnitType::Zerg_Mutalisk) * rules::value(UnitType::Zerg_Mutalisk);
         for index in 0..self.roster.squads.len() {
-            let target = self.target(index, &prey, world);
+            // Raiders that are fewer than the enemy's mutalisks are caught one by one, and leave the drones to them.
+            let is_outnumbered = self.roster.squads[index].value(world) < their_flock;
+            let target = self.target(index, &prey, world).filter(|_| !is_outnumbered);
             self.roster.squads[index].objective = target.map_or(idle, Objective::Attack);
         }
         members
