@@ -29,6 +29,8 @@ const PRESSURE_END: i32 = 6500;
 /// One gateway or barracks at the usual time has made a soldier by this, and a mineral's worth more in each of these.
 const FIRST_SOLDIER: i32 = 3500;
 const FRAMES_PER_MINERAL: i32 = 11;
+/// A gateway that never pauses makes one in each of these, and that is no attack while the zealots stay at home.
+const BUSY_GATEWAY: i32 = 7;
 /// A soldier at our door was made this long ago.
 const CROSSING: i32 = 900;
 /// Our side of the map, and our doorstep, in pixels by ground.
@@ -179,13 +181,14 @@ fn intent(intel: &Intel, builds: &[Evidence], world: &World) -> Vec<Evidence> {
             || plays(Sign::Proxy)
             || super::soldiers(world).any(is_early_soldier));
     let has_expanded = !is_rush && (plays(Sign::ForgeExpand) || second_base(intel, world).is_some());
-    let usual_army = |frame: i32| rules::value(U::Protoss_Zealot) + (frame - FIRST_SOLDIER).max(0) / FRAMES_PER_MINERAL;
+    let usual_army = |frame: i32, pace: i32| rules::value(U::Protoss_Zealot) + (frame - FIRST_SOLDIER).max(0) / pace;
+    let pace = if intel.race == Some(Race::Protoss) { BUSY_GATEWAY } else { FRAMES_PER_MINERAL };
     let arrived = super::soldiers(world).filter(|it| is_near(&it.unit, DOORSTEP, world));
     let is_massing = intel.race != Some(Race::Zerg)
         && !plays(Sign::Mech)
         && now < OPENING_END
-        && (intel.seen_army + world.enemy_losses > usual_army(now)
-            || rules::total_value(arrived.map(|it| &it.unit)) > usual_army(now - CROSSING));
+        && (intel.seen_army + world.enemy_losses > usual_army(now, pace)
+            || rules::total_value(arrived.map(|it| &it.unit)) > usual_army(now - CROSSING, FRAMES_PER_MINERAL));
     let is_pressure = !has_expanded
         && now < PRESSURE_END
         && (intel.shows(Sign::Pressure) || plays(Sign::TwoGate) || plays(Sign::TwoRax) || is_massing);
