@@ -229,7 +229,7 @@ impl Runbys {
         };
         let goes_in_advance = is_for_counterattack
             && prospect.objection != Some(Objection::Sealed)
-            && (counterattack::is_door_open(context) || prospect.is_promising());
+            && counterattack::is_door_open(context);
         if prospect.objection.is_none() {
             self.launch(&pack, &prospect, context);
         } else if world.frame >= self.next_staging

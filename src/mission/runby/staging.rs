@@ -27,6 +27,10 @@ const RECRUITING: i32 = 640;
 const FAR_FROM_HOME: i32 = 1500;
 const NEAR_A_FIGHT: i32 = 900;
 const IN_PLACE: i32 = 56;
+/// A pack with no more than this many pixels to walk home has not got out.
+const INDOORS: i32 = 640;
+/// Unseen soldiers of this value would stop a pack that met them.
+const UNACCOUNTED: i32 = 250;
 /// A pack on its way home makes this many pixels a frame.
 const HOMEWARD_SPEED: i32 = 8;
 
@@ -80,9 +84,11 @@ impl Staging {
         })
     }
 
-    /// The way to the enemy's main and natural is its army's road, until that has gone by.
+    /// The way to the enemy's main and natural is its army's road. The forecast cannot place an army that has not been
+    /// seen, so that must go by first.
     pub fn is_too_soon(&self, prospect: &Prospect, context: &Context) -> bool {
         self.lies_in_wait
+            && context.intel.unseen_army >= UNACCOUNTED
             && !matches!(prospect.kind, RunbyKind::OuterBase | RunbyKind::Onward)
             && !counterattack::has_passed(self.hideout, context)
     }
@@ -183,9 +189,10 @@ impl Staging {
             .move_out()
             .and_then(|it| it.arrival(it.target?, world.frame));
         let can_wait = arrival.is_some_and(|frames| frames > way_home / HOMEWARD_SPEED);
+        let is_shut_in = way_home < INDOORS && !counterattack::is_door_open(context);
         if pack.len() < self.fewest {
             Some("too few are left")
-        } else if can_wait || self.lies_in_wait {
+        } else if can_wait || self.lies_in_wait && !is_shut_in {
             None
         } else if world.frame - self.since > context.config.runby.wait_frames {
             Some("no opening came")
