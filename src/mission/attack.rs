@@ -1,8 +1,6 @@
 //! The army: every soldier that no other mission needs. It waits where the enemy will come, and moves out when it is
 //! the stronger.
 
-use rsbwapi::Race;
-
 use super::{Mission, soldiers};
 use crate::combat::defence_near;
 use crate::grid::{Frame, Pixel};
@@ -133,10 +131,7 @@ impl Attack {
         let unseen = intel.unseen_army
             * i32::from(world.frame.0 >= FIRST_ZERGLINGS || intel.shows(Sign::Pressure));
         let theirs = intel.seen_army + unseen - intel.air_army * 2 / 3;
-        // Zerglings that are as many as ours run past them, to drones that nothing guards.
-        let is_home_bare = intel.race == Some(Race::Zerg)
-            && posts::fortification(posts::stronghold(world), worth, world) == 0;
-        let usual = if self.has_moved_out && !is_home_bare {
+        let usual = if self.has_moved_out {
             config.withdraw_percent
         } else {
             config.attack_percent

@@ -28,8 +28,6 @@ const SQUARE: i32 = 256;
 const FINDABLE_FRAMES: i32 = 240;
 /// A ground squad of this value is an army, to keep with and to help.
 const ARMY: i32 = 600;
-/// A flock leaves home when it is worth this many percent of the enemy's mutalisks: with no spore there, and with one.
-const LEAD_PERCENTS: [i32; 2] = [150, 100];
 
 #[derive(Debug, Default)]
 pub(super) struct Harass {
@@ -69,11 +67,9 @@ impl Mission for Harass {
         };
         let their_flock =
             context.intel.count(UnitType::Zerg_Mutalisk) * rules::value(UnitType::Zerg_Mutalisk);
-        let is_spore = |it: &Unit| it.kind == UnitType::Zerg_Spore_Colony && it.is_completed();
-        let least = their_flock * LEAD_PERCENTS[usize::from(world.own.iter().any(is_spore))] / 100;
         for index in 0..self.roster.squads.len() {
             // Raiders that are fewer than the enemy's mutalisks are caught one by one, and leave the drones to them.
-            let is_outnumbered = self.roster.squads[index].value(world) < least;
+            let is_outnumbered = self.roster.squads[index].value(world) < their_flock;
             let target = self.target(index, &prey, world).filter(|_| !is_outnumbered);
             self.roster.squads[index].objective = target.map_or(idle, Objective::Attack);
         }

@@ -17,7 +17,7 @@ use crate::world::{Decision, World, rules};
 const LATER_PERCENT: i32 = 30;
 const SMALL_BATTLE: i32 = 350;
 /// With this many drones an economy is grown, and can afford an army that is larger by this many percent of the enemy's.
-const GROWN: i32 = 36;
+const GROWN: i32 = 40;
 const GROWN_PERCENT: i32 = 28;
 /// This many drones on two bases mine as much as one base can. Against that, the army is larger by this many percent.
 const ONE_BASE: i32 = 19;
