@@ -44,6 +44,8 @@ const WHATEVER_THE_ODDS: i32 = 200;
 const SIEGE_ARMY: i32 = 1000;
 const THEIR_GROUND: i32 = 640;
 const UNSEEN_DEFENCE: i32 = 60;
+/// It loses this much in any case, since their new soldiers step straight into the fight and ours have the map to cross.
+const HOME_GROUND: i32 = 15;
 /// This many percent of what a retreat would cost are lost either way, and so do not count against the fight.
 const SUNK_PERCENT: i32 = 60;
 /// For this many frames after it has gone in, a squad holds on against this much more disadvantage.
@@ -278,5 +280,5 @@ fn unseen_defence(squad: &Squad, contact: &Contact, context: &Context) -> i32 {
         - intel.air_army
         - away.map(|it| it.value).sum::<i32>()
         - forecast.enemy_value;
-    (UNSEEN_DEFENCE * rest / forecast.own_value).clamp(0, UNSEEN_DEFENCE / 2)
+    HOME_GROUND + (UNSEEN_DEFENCE * rest / forecast.own_value).clamp(0, UNSEEN_DEFENCE / 2)
 }

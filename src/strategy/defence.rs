@@ -34,8 +34,8 @@ const NO_TIME: i32 = 500;
 /// An army that has been coming for this many frames, and has killed nothing for so many, is content to contain us.
 const CONTAIN_FRAMES: i32 = 900;
 const LULL_FRAMES: i32 = 160;
-/// A guess of less than this value is not worth a larva.
-const NEGLIGIBLE: i32 = 40;
+/// A guess of less than this value is not worth a larva: as a rule, and against an enemy that has expanded.
+const NEGLIGIBLE: [i32; 2] = [40, 200];
 /// A change in what larvae are for is logged once in this many frames at most.
 const LOG_FRAMES: i32 = 480;
 
@@ -127,7 +127,8 @@ impl Defence {
         } else {
             sunkens.worth_when_done
         };
-        let lacking = needed - soldiers - held - NEGLIGIBLE;
+        let is_calm = intel.shows(Sign::Expansion) && !is_hurried;
+        let lacking = needed - soldiers - held - NEGLIGIBLE[usize::from(is_calm)];
         let need = Need {
             sunkens,
             soldiers: lacking,

@@ -253,3 +253,35 @@ fn third_base_waits_while_the_enemy_has_much_the_larger_army() {
     };
     assert_eq!([1, 10].map(wants_a_third), [true, false]);
 }
+
+#[test]
+fn outlying_base_gets_sunkens_against_raids_once_the_economy_is_grown() {
+    let sunkens = |drones| {
+        let mut scene = midgame();
+        for row in 0..8 {
+            let patch = Pixel::new(1920, 208 + 32 * row);
+            scene.add(UnitType::Resource_Mineral_Field, Side::Neutral, patch);
+        }
+        scene.enemy(UnitType::Protoss_Nexus, 1664, 1648);
+        scene.row(Protoss_Zealot, Side::Enemy, 15, Pixel::new(1400, 1750));
+        scene.row(Zerg_Drone, Side::Own, drones - 12, Pixel::new(200, 500));
+        scene.row(
+            UnitType::Zerg_Hydralisk,
+            Side::Own,
+            50,
+            Pixel::new(200, 700),
+        );
+        for base in scene.world().bases.all() {
+            if base.holder == crate::world::Holder::Nobody {
+                scene.add(Zerg_Hatchery, Side::Own, base.center);
+            }
+        }
+        let (strategy, _) = decide(&scene);
+        let totals = strategy.plan.wishes.iter().map(|(wish, _)| match wish {
+            Wish::Colonies(Zerg_Sunken_Colony, _, total) => *total,
+            _ => 0,
+        });
+        totals.sum::<i32>()
+    };
+    assert_eq!([30, 42].map(sunkens), [0, 1]);
+}

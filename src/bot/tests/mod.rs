@@ -278,3 +278,16 @@ fn mutalisks_go_for_a_floating_building_that_is_all_the_enemy_has() {
         "{orders:?}"
     );
 }
+
+#[test]
+fn mutalisks_do_not_raid_while_the_enemy_has_more() {
+    let raids = |theirs| {
+        let mut scene = Scene::with_bases();
+        scene.row(Zerg_Mutalisk, Side::Own, 3, Pixel::new(700, 700));
+        scene.enemy(Zerg_Hatchery, 1664, 1648);
+        scene.row(Zerg_Mutalisk, Side::Enemy, theirs, Pixel::new(1800, 100));
+        let (bot, _) = watch(&scene, &[]);
+        bot.squads().any(|it| it.state == "advancing")
+    };
+    assert_eq!([2, 4].map(raids), [true, false]);
+}

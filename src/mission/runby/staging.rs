@@ -41,7 +41,7 @@ pub(super) struct Staging {
     pub course: Course,
     /// It goes back to the army when fewer than this are left.
     pub fewest: usize,
-    /// It is there for when the enemy's army leaves home, however long that takes.
+    /// It is there for when the enemy's army leaves home.
     pub lies_in_wait: bool,
     hideout: Pixel,
     since: Frame,
@@ -118,6 +118,11 @@ impl Staging {
         if prospect.is_promising() {
             self.last_promise = world.frame;
         }
+        // An army that is all in sight and stays at home may do so for ever.
+        let intel = context.intel;
+        if self.lies_in_wait && (intel.unseen_army >= UNACCOUNTED || intel.move_out().is_some()) {
+            (self.since, self.last_promise) = (world.frame, world.frame);
+        }
         self.lead = closes_in.then_some(prospect);
     }
 
@@ -192,12 +197,14 @@ impl Staging {
         let is_shut_in = way_home < INDOORS && !counterattack::is_door_open(context);
         if pack.len() < self.fewest {
             Some("too few are left")
-        } else if can_wait || self.lies_in_wait && !is_shut_in {
+        } else if can_wait {
             None
         } else if world.frame - self.since > context.config.runby.wait_frames {
             Some("no opening came")
         } else if world.frame - self.last_promise > context.config.runby.wait_frames / 3 {
             Some("no target is worth going for")
+        } else if self.lies_in_wait && !is_shut_in {
+            None
         } else if self.lead.is_none()
             && context.others.iter().any(|squad| {
                 squad.stance == Stance::Engaging
