@@ -68,15 +68,11 @@ pub(super) fn step(context: &mut Context, squads: &mut [Squad], scratch: &mut Sc
                 simulated += scratch.simulation.own().len() + scratch.simulation.enemy().len();
             }
             squads[index].refuge = posts::refuge(&squads[index], world);
-            match stance::of_leader(&squads[index], squads, context) {
-                Some(leader) => {
-                    (
-                        squads[index].stance,
-                        squads[index].stance_since,
-                        squads[index].outlook,
-                    ) = leader
-                }
-                None => stance::take(&mut squads[index], context),
+            let leader = stance::of_leader(&squads[index], squads, context);
+            let squad = &mut squads[index];
+            match leader {
+                Some(leader) => (squad.stance, squad.stance_since, squad.outlook) = leader,
+                None => stance::take(squad, context),
             }
             squads[index].places = formation::places(&squads[index], world);
         }
