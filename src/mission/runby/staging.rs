@@ -99,15 +99,12 @@ impl Staging {
         let world = context.world;
         let closes_in = prospect.is_promising() && !self.is_too_soon(&prospect, context);
         let spotter = prospect.blind_spot.filter(|_| closes_in).and_then(|at| {
-            let nearest = || {
-                units(&self.members, world)
-                    .filter(|unit| unit.hit_points > SPENT)
-                    .min_by_key(|unit| unit.position.distance(at))
-                    .map(|unit| unit.id)
-            };
-            self.spotter
-                .filter(|id| self.members.contains(id))
-                .or_else(nearest)
+            // When the pack turns to another way in, the old spotter may be past the place without having seen it.
+            let behind = units(&self.members, world).filter(|unit| !self.is_leading(unit, at));
+            let nearest = (behind.clone().filter(|unit| unit.hit_points > SPENT))
+                .min_by_key(|unit| unit.position.distance(at));
+            let present = behind.clone().find(|unit| Some(unit.id) == self.spotter);
+            present.or(nearest).map(|unit| unit.id)
         });
         self.spotter = spotter;
         if is_watched(self.hideout, world) {
