@@ -2,6 +2,7 @@
 
 use rsbwapi::{Order, UnitType};
 
+use super::lanes;
 use super::rehearsal::{self, Workers};
 use crate::combat::{Aim, Targets, is_rooted, reach};
 use crate::control::{self, Situation};
@@ -237,7 +238,13 @@ impl Hunt {
                 .must_dodge(unit, defenders, world)
                 .then(flee)
                 .filter(|&it| has_room(unit, it, pack, near));
-            let action = match onward.map(|it| it.next).filter(|_| runs_on).or(dodge) {
+            let is_outside = runs_on && to_go > HUNTING_GROUND;
+            let next = onward.filter(|_| runs_on).map(|it| {
+                lanes::make_way(unit, it.next, pack, course, world)
+                    .filter(|_| is_outside)
+                    .unwrap_or(it.next)
+            });
+            let action = match next.or(dodge) {
                 Some(to) => Action::Move(to),
                 None => self
                     .strike(

@@ -8,8 +8,9 @@ use crate::combat::reach;
 use crate::grid::Pixel;
 use crate::squad::Context;
 use crate::squad::route::Course;
+use crate::squad::route::distance_to;
 use crate::threat::Sources;
-use crate::world::{Layer, Unit, rules};
+use crate::world::{Layer, Unit, World, rules};
 
 /// The pixels that it keeps from the edge of the fire, where there is room.
 const BERTH: i32 = 40;
@@ -109,4 +110,19 @@ fn next_with_berth(course: &Course, from: Pixel, context: &Context) -> Option<Pi
             to
         },
     )
+}
+
+/// Where a zergling that is wedged beside a gap steps back to, so that the one that is in line with it can pass.
+pub(super) fn make_way(
+    unit: &Unit,
+    next: Pixel,
+    pack: &[&Unit],
+    course: &Course,
+    world: &World,
+) -> Option<Pixel> {
+    let is_still = |it: &Unit| world.velocity(it) == Pixel::default();
+    let stray = |it: &Unit| distance_to(course.waypoints(), it.position);
+    let is_held_up =
+        |other: &&Unit| is_still(other) && other.gap(unit) < LANE && stray(other) < stray(unit);
+    (is_still(unit) && pack.iter().any(is_held_up)).then(|| unit.position.toward(next, -BERTH))
 }
