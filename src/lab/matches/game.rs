@@ -20,6 +20,7 @@ use crate::summary::GameSummary;
 
 const SUMMARY: &str = "bot.json";
 const POLL: Duration = Duration::from_millis(20);
+const HEAD_START: Duration = Duration::from_secs(2);
 /// How long a process gets to save its files and exit once the game is over.
 const GRACE: Duration = Duration::from_secs(20);
 /// A game is over well within this many frames of a player's leaving.
@@ -88,7 +89,10 @@ impl Game<'_> {
             module: None,
         };
         let ours = self.launch(&lobby, &us)?;
-        let bot = self.start_bot(group, &ours)?;
+        let mut bot = self.start_bot(group, &ours)?;
+        // A launcher gives up if it finds the lobby's socket made but not yet listening, so ours gets a head start.
+        self.wait(HEAD_START, || lobby.socket.exists() || bot.has_exited())?;
+        self.pause()?;
 
         let opponent = self.plan.opponent(self.fixture);
         let them = Player {
