@@ -25,6 +25,8 @@ const WORKERS_PER_BASE: i32 = 21;
 const SCVS_PER_BASE: i32 = 26;
 /// A Terran's buildings take this many percent more of its income, with the mining that their builders miss.
 const TERRAN_TECH_PERCENT: i32 = 13;
+/// Mech takes this many more, in add-ons, armories and research.
+const MACHINE_PERCENT: i32 = 8;
 const MOST_WORKERS: i32 = 66;
 /// Workers past this many at a base mine at half the rate.
 const SATURATION: i32 = 20;
@@ -52,6 +54,10 @@ const FIRST_PRODUCTION: i32 = 3000;
 const FORGE_PRODUCTION: i32 = 5600;
 /// For each this many frames that its main goes unseen, it may have another such building.
 const HIDDEN_BUILDING_FRAMES: i32 = 1800;
+/// While each of its bases has been seen within this many frames, the unseen army fades over about so many.
+const SWEEP_FRAMES: i32 = 2400;
+const DOUBT_FRAMES: i32 = 900;
+const FIRST_SWEEP: i32 = 7200;
 
 #[derive(Debug)]
 pub(super) struct Income {
@@ -112,10 +118,15 @@ impl Income {
             100
         };
         let output = i64::from(output(world, sightings, has_forge) * busy_percent / 100 * PERIOD);
-        let tech_percent = config.tech_percent + TERRAN_TECH_PERCENT * i32::from(is_terran(world));
+        let tech_percent = config.tech_percent
+            + TERRAN_TECH_PERCENT * i32::from(is_terran(world))
+            + MACHINE_PERCENT * i32::from(signs.contains(&Sign::Mech));
         let budget = 1000 * i64::from(self.budget(bases, sightings, tech_percent));
         let has_begun = !has_forge || world.frame.0 >= FORGE_PRODUCTION;
         self.made = ((self.made + output).min(budget) * i64::from(has_begun)).max(known);
+        if is_swept(world) {
+            self.made -= (self.made - known) * i64::from(PERIOD) / i64::from(DOUBT_FRAMES);
+        }
         self.unseen = ((self.made - known) / 1000) as i32;
     }
 
@@ -216,6 +227,19 @@ impl Income {
         let left = mined - tech - expansions * rules::value(UnitType::Protoss_Nexus);
         left * 100 / (100 + SUPPLY_PERCENT) - workers
     }
+}
+
+/// Whether all of its bases have just been looked at, where an army that is not on the road would stand.
+fn is_swept(world: &World) -> bool {
+    let mut bases = world
+        .bases
+        .all()
+        .iter()
+        .filter(|it| it.is_enemys())
+        .peekable();
+    world.frame.0 >= FIRST_SWEEP
+        && bases.peek().is_some()
+        && bases.all(|it| world.frame - world.last_seen(it.center.tile()) < SWEEP_FRAMES)
 }
 
 fn is_terran(world: &World) -> bool {
