@@ -27,12 +27,16 @@ const PREY: i32 = 850;
 /// What an attack costs, in the same: full health, being out of reach, each attacker too many, a doomed target, and each
 /// pixel a frame that it flees at.
 const UNHURT: i32 = 64;
-const OUT_OF_REACH: i32 = 96;
+const OUT_OF_REACH: i32 = 200;
+const WORKER_OUT_OF_REACH: i32 = 96;
 const CROWDED: i32 = 48;
 const OVERKILL: i32 = 300;
 const FLEEING: i32 = 16;
 /// Medics undo every wound that is not followed up, so full health costs more in Terran infantry.
 const UNHURT_INFANTRY: i32 = 200;
+/// So it does for a flock, which can all fire at one flyer. A biter loses more time in getting to a wounded target than it saves.
+const UNHURT_FLYER: i32 = 200;
+const UNHURT_MELEE: i32 = 16;
 /// The hit points that they add while a volley is on its way.
 const HEALED: i32 = 10;
 /// What it saves: each of the first two other attackers, and keeping the same target.
@@ -202,6 +206,10 @@ impl Target {
         let health = self.health_left.max(0);
         let unhurt = if is_infantry(victim) {
             UNHURT_INFANTRY
+        } else if unit.kind.is_flyer() && victim.kind.is_flyer() {
+            UNHURT_FLYER
+        } else if attack.max_range <= MELEE_RANGE && !victim.kind.is_worker() {
+            UNHURT_MELEE
         } else {
             UNHURT
         };
@@ -210,14 +218,21 @@ impl Target {
             effort += beyond;
         } else if beyond > 0 {
             // A target in reach is hit now; one that is not has to be got at through the crowd.
-            effort += OUT_OF_REACH + beyond + FLEEING * self.flight_speed(unit.position).max(0);
+            effort += if victim.kind.is_worker() {
+                WORKER_OUT_OF_REACH
+            } else {
+                OUT_OF_REACH
+            } + beyond
+                + FLEEING * self.flight_speed(unit.position).max(0);
             if attack.max_range <= MELEE_RANGE {
                 let room = 3 + (victim.kind.width() + victim.kind.height()) / ELBOW_ROOM;
                 effort += beyond + CROWDED * (self.melee_attackers + 1 - room).max(0);
             }
         }
         // Three on one kill it before it can run or be healed.
-        effort -= GANGING_UP * self.melee_attackers.min(2);
+        if is_infantry(victim) || victim.kind.is_worker() {
+            effort -= GANGING_UP * self.melee_attackers.min(2);
+        }
         if self.health_left <= 0 {
             effort += OVERKILL;
         }

@@ -1,8 +1,8 @@
 //! How a hydralisk fights.
 
-use super::chase;
+use super::{Situation, chase, fan};
 use crate::world::rules::Attack;
-use crate::world::{Action, Enemy, Unit, World};
+use crate::world::{Action, Enemy, Unit};
 
 /// Frames that it takes to turn round and fire, after stepping back.
 const TURN_FRAMES: i32 = 7;
@@ -12,11 +12,20 @@ const CLOSING: i32 = 72;
 const STEP_BACK: i32 = 96;
 /// A unit further than this many pixels from its target is in the way of those behind it.
 const FRONT_RANK: i32 = 64;
+/// It fans out while it is this many pixels short of firing, and keeps so many from those ahead.
+const FAN_FROM: i32 = 16;
+const FAN_TO: i32 = 400;
+const ELBOW_ROOM: i32 = 40;
+const KITE: i32 = 1;
 
-pub(super) fn fight(unit: &Unit, target: &Enemy, attack: &Attack, world: &World) -> Action {
-    let foe = &target.unit;
-    if let Some(chase) = chase::close_in(unit, target, attack) {
-        return chase;
+pub(super) fn fight(unit: &Unit, target: &Enemy, attack: &Attack, situation: Situation) -> Action {
+    let (foe, world) = (&target.unit, situation.world);
+    let is_arriving = (FAN_FROM..FAN_TO).contains(&(unit.gap(foe) - attack.max_range));
+    let aside = is_arriving
+        .then(|| fan::out(unit, foe, ELBOW_ROOM, situation))
+        .flatten();
+    if let Some(approach) = aside.or_else(|| chase::close_in(unit, target, attack)) {
+        return approach;
     }
     if unit.cooldown <= world.setup.latency + TURN_FRAMES {
         return Action::Attack(foe.id);
@@ -26,6 +35,7 @@ pub(super) fn fight(unit: &Unit, target: &Enemy, attack: &Attack, world: &World)
         let is_outranged =
             |reply| reply + OUTRANGING < attack.max_range && unit.gap(other) < reply + CLOSING;
         enemy.visible
+            && KITE > 0
             && other.kind.can_move()
             && chase::reply_range(unit, other, world).is_some_and(is_outranged)
     };

@@ -3,6 +3,7 @@
 mod casts;
 mod chase;
 mod defiler;
+mod fan;
 mod guardian;
 mod hydralisk;
 mod lurker;
@@ -32,6 +33,8 @@ pub struct Situation<'a> {
     pub threats: &'a ThreatMap,
     /// Where the whole squad heads to get away from the enemy.
     pub rear: Pixel,
+    /// The middle of the squad.
+    pub center: Pixel,
 }
 
 impl Situation<'_> {
@@ -52,9 +55,9 @@ pub fn fight(unit: &Unit, target: &Enemy, attackers: i32, situation: Situation) 
         UnitType::Zerg_Lurker => lurker::fight(unit, target, &attack, situation),
         UnitType::Zerg_Mutalisk => mutalisk::fight(unit, target, &attack, situation),
         UnitType::Zerg_Scourge => scourge::fight(unit, target, situation),
-        UnitType::Zerg_Hydralisk => hydralisk::fight(unit, target, &attack, world),
+        UnitType::Zerg_Hydralisk => hydralisk::fight(unit, target, &attack, situation),
         UnitType::Zerg_Guardian | UnitType::Zerg_Devourer => guardian::fight(unit, foe, situation),
-        _ => zergling::fight(unit, target, &attack, attackers, world),
+        _ => zergling::fight(unit, target, &attack, attackers, situation),
     }
 }
 

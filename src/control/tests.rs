@@ -20,6 +20,7 @@ fn first<T>(scene: &Scene, act: impl FnOnce(&Unit, Situation) -> T) -> T {
         world: &world,
         threats: &threats,
         rear: REAR,
+        center: Pixel::new(300, 500),
     };
     act(&world.own[0], situation)
 }

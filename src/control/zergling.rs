@@ -1,6 +1,6 @@
 //! How a zergling fights, and with it everything else that must stand at its target's side.
 
-use super::chase;
+use super::{Situation, chase, fan};
 use crate::grid::Pixel;
 use crate::world::rules::{self, Attack};
 use crate::world::{Action, Enemy, Unit, World};
@@ -13,18 +13,30 @@ const RUNNING: i32 = 3;
 const AT_THE_FRONT: i32 = 2;
 const SURROUNDING: i32 = 128;
 const PAST: i32 = 40;
+/// It fans out between these distances from its target, and keeps so many pixels from those ahead.
+const FAN_FROM: i32 = 72;
+const FAN_TO: i32 = 320;
+const ELBOW_ROOM: i32 = 28;
 
 pub(super) fn fight(
     unit: &Unit,
     target: &Enemy,
     attack: &Attack,
     attackers: i32,
-    world: &World,
+    situation: Situation,
 ) -> Action {
+    let (foe, world) = (&target.unit, situation.world);
+    let is_arriving = (FAN_FROM..FAN_TO).contains(&unit.gap(foe));
+    let aside = || is_arriving.then(|| fan::out(unit, foe, ELBOW_ROOM, situation))?;
     let overtake =
         || is_overtaking(unit, target, world).then(|| chase::ahead_of(target, chase::LEAD_FRAMES));
-    let flank = far_side(unit, &target.unit, attack, world).filter(|_| attackers > AT_THE_FRONT);
-    (flank
+    // On the way round what bites back, it would only be bitten.
+    let has_gun =
+        chase::reply_range(unit, foe, world).is_none_or(|it| it > crate::combat::MELEE_RANGE);
+    let flank =
+        || far_side(unit, foe, attack, world).filter(|_| attackers > AT_THE_FRONT && has_gun);
+    (aside()
+        .or_else(flank)
         .or_else(|| chase::close_in(unit, target, attack))
         .or_else(overtake))
     .unwrap_or(Action::Attack(target.unit.id))

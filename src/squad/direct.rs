@@ -31,7 +31,7 @@ const FIRE_PER_PIXEL: i32 = 8;
 const THRONG: usize = 64;
 /// Zerglings charge once one hydralisk in this many is within so many pixels of the enemy, or they are within so many.
 const CLOSE_SHARE: usize = 4;
-const ABOUT_TO_FIRE: i32 = 256;
+const ABOUT_TO_FIRE: i32 = 330;
 const CAUGHT: i32 = 72;
 
 pub(super) fn give_orders(squad: &Squad, context: &mut Context, scratch: &mut Scratch) {
@@ -51,6 +51,7 @@ pub(super) fn give_orders(squad: &Squad, context: &mut Context, scratch: &mut Sc
     let situation = Situation {
         world,
         threats,
+        center: squad.center,
         rear: match squad.layer {
             Layer::Air => control::way_out(squad.center, enemy, threats, world),
             Layer::Ground => squad.center.toward(enemy, -REAR),

@@ -45,7 +45,7 @@ const SIEGE_ARMY: i32 = 1000;
 const THEIR_GROUND: i32 = 640;
 const UNSEEN_DEFENCE: i32 = 60;
 /// It loses this much in any case, since their new soldiers step straight into the fight and ours have the map to cross.
-const HOME_GROUND: i32 = 15;
+const HOME_GROUND: i32 = 25;
 /// This many percent of what a retreat would cost are lost either way, and so do not count against the fight.
 const SUNK_PERCENT: i32 = 60;
 /// For this many frames after it has gone in, a squad holds on against this much more disadvantage.

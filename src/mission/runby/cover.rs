@@ -50,6 +50,7 @@ impl Cover {
         };
         let rear = world.waypoint(defiler.position, world.front_base().center);
         let situation = Situation {
+            center: defiler.position,
             world,
             threats,
             rear,

@@ -287,6 +287,7 @@ impl Hunt {
             world,
             threats,
             rear: unit.position,
+            center: unit.position,
         };
         Some(
             control::reflex(unit, situation)
