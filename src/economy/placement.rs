@@ -37,6 +37,8 @@ const MINED_OUT: i32 = 1500;
 const SIEGE_PIXELS: i32 = 600;
 const SIEGE_FRAMES: i32 = 720;
 const A_SCOUT: i32 = 100;
+/// An army of this value can spare an escort.
+const ESCORTING_ARMY: i32 = 1500;
 
 /// Whether soldiers that outweigh ours were lately at our natural, where they would meet any settler.
 pub(super) fn is_shut_in(world: &World) -> bool {
@@ -164,8 +166,19 @@ impl<'a> Surveyor<'a> {
             .iter()
             .filter(|it| it.kind.is_resource_depot())
             .count();
+        // Dragoons would shoot a hatchery down from outside the sunkens' range.
+        let has_dragoons = (world.enemies.all().iter()).any(|it| {
+            matches!(
+                it.unit.kind,
+                UnitType::Protoss_Dragoon
+                    | UnitType::Protoss_Cybernetics_Core
+                    | UnitType::Protoss_Assimilator
+            )
+        });
         let is_spare = kind == UnitType::Zerg_Evolution_Chamber
-            || (kind == UnitType::Zerg_Hatchery && hatcheries == world.bases.ours().count());
+            || (kind == UnitType::Zerg_Hatchery
+                && hatcheries == world.bases.ours().count()
+                && !has_dragoons);
         let anchor = natural.center.toward(world.entrance(natural), SHIELD_LINE);
         if !is_spare || world.enemies.race() == Some(Race::Zerg) || !self.is_safe(anchor) {
             return None;
@@ -319,11 +332,15 @@ impl<'a> Surveyor<'a> {
     pub(super) fn expansion(&self) -> Option<Tile> {
         let world = self.world;
         let natural = world.bases.natural().map(|natural| natural.index);
+        // Raiders are never off the road for long, and an army can see a drone past them.
+        let army = rules::total_value(world.own.iter().filter(|it| rules::is_soldier(it.kind)));
+        let has_escort = world.enemies.has_raiders() && army >= ESCORTING_ARMY;
         let free = world.bases.all().iter().filter(|base| {
             base.holder == Holder::Nobody
                 && !self.refused.contains(&base.site)
                 && self.is_safe(base.center)
                 && (Some(base.index) == natural
+                    || has_escort
                     || is_way_clear(world.front_base().center, base.center, world, self.threats))
         });
         let scored = free.filter_map(|base| {

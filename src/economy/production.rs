@@ -30,6 +30,8 @@ const COLONY_AHEAD: i32 = 400;
 const NEARLY_ENOUGH_GAS: i32 = 24;
 /// Larvae this many pixels apart belong to one hatchery.
 const SAME_HATCHERY: i32 = 128;
+/// With these minerals unspent, a soldier is better hatched under the enemy's guns than not at all.
+const IDLE_BANK: i32 = 400;
 /// A mutalisk this many pixels from a base of ours can become a cocoon in peace.
 const AT_A_BASE: i32 = 480;
 
@@ -214,11 +216,13 @@ impl<'a> Production<'a> {
                 self.census.add_egg(kind);
                 continue;
             }
-            // A drone would hatch only to be killed, or to stand idle.
+            // A drone would hatch only to be killed, or to stand idle. So would a soldier that hatches among the enemy's.
             let is_fit = |larva: &&Unit| {
-                kind.can_attack() && !kind.is_worker()
-                    || !self.mining.is_unsafe(larva.position, self.world)
-                        && (!kind.is_worker() || has_work_for_a_drone(larva.position, self.world))
+                if kind.can_attack() && !kind.is_worker() {
+                    return !self.is_camped(larva);
+                }
+                !self.mining.is_unsafe(larva.position, self.world)
+                    && (!kind.is_worker() || has_work_for_a_drone(larva.position, self.world))
             };
             // An overlord hatches under a spore if it can, since flyers wait for it anywhere else.
             let is_covered = |larva: &&Unit| {
@@ -240,6 +244,14 @@ impl<'a> Production<'a> {
             self.buy(larva.filter(|_| wait == 0), Action::Morph(kind));
             self.census.add_egg(kind);
         }
+    }
+
+    /// Whether the enemy holds a larva's base, while the money can be spent at another.
+    fn is_camped(&self, larva: &Unit) -> bool {
+        let is_lost = |unit: &Unit| self.mining.is_unsafe(unit.position, self.world);
+        let mut hatcheries =
+            (self.world.own.iter()).filter(|it| it.kind.is_resource_depot() && it.is_completed());
+        self.purse.minerals < IDLE_BANK && is_lost(larva) && !hatcheries.all(is_lost)
     }
 
     fn is_idle(&self, unit: &Unit) -> bool {

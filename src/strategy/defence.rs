@@ -19,9 +19,11 @@ const SMALL_BATTLE: i32 = 350;
 /// With this many drones an economy is grown, and can afford an army that is larger by this many percent of the enemy's.
 const GROWN: i32 = 40;
 const GROWN_PERCENT: i32 = 28;
-/// This many drones on two bases mine as much as one base can. Against that, the army is larger by this many percent.
-const ONE_BASE: i32 = 19;
-const ALL_IN_PERCENT: i32 = 15;
+/// This many drones on two bases clearly outmine one base. Until then the army is smaller by this many percent, and more of it
+/// is left for later, since matching one base soldier for soldier leaves no larvae to get ahead with.
+const ONE_BASE: i32 = 28;
+const DRONING_PERCENT: i32 = 20;
+const LATER_WHEN_DRONING: i32 = 550;
 /// A lead of this many drones is turned into this many percent more.
 const DRONE_LEAD: i32 = 6;
 const SURPLUS_PERCENT: i32 = 25;
@@ -86,7 +88,7 @@ impl Defence {
             + if outlook.drones() >= GROWN {
                 GROWN_PERCENT
             } else {
-                ALL_IN_PERCENT * i32::from(outmines_an_all_in(outlook))
+                -DRONING_PERCENT * i32::from(is_outgrowing(outlook))
             }
             + SURPLUS_PERCENT * i32::from(is_far_ahead);
         for wave in &intel.dangers.waves {
@@ -188,17 +190,29 @@ impl Defence {
     }
 }
 
-/// Then it is enough to survive.
-fn outmines_an_all_in(outlook: Outlook) -> bool {
-    outlook.drones() >= ONE_BASE && outlook.bases() > 1 && is_massing(outlook)
+/// Whether two bases of ours are still filling up against a Protoss on one, whose slow army gives warning.
+pub(super) fn is_outgrowing(outlook: Outlook) -> bool {
+    outlook.drones() < ONE_BASE
+        && outlook.bases() > 1
+        && outlook.race() == Some(Race::Protoss)
+        && !outlook.intel.shows(Sign::Expansion)
+        && !outlook.intel.shows(Sign::Rush)
 }
 
 /// Soldiers that hatch all over the map come to a large battle one by one. And with the better economy already, there is
 /// nothing to gain by cutting it fine.
 fn most_later(attack: i32, outlook: Outlook) -> i32 {
-    let is_ahead =
-        outlook.drones() >= outlook.intel.workers.max(GROWN) || outmines_an_all_in(outlook);
-    (attack * LATER_PERCENT / 100).max(SMALL_BATTLE) * i32::from(!is_ahead)
+    let enough = if is_massing(outlook) && outlook.bases() > 1 {
+        ONE_BASE
+    } else {
+        outlook.intel.workers.max(GROWN)
+    };
+    let least = if is_outgrowing(outlook) {
+        LATER_WHEN_DRONING
+    } else {
+        SMALL_BATTLE
+    };
+    (attack * LATER_PERCENT / 100).max(least) * i32::from(outlook.drones() < enough)
 }
 
 /// The worth of the soldiers that can still join a fight that begins in so many frames.

@@ -33,6 +33,8 @@ const LASTING_PATCHES: i32 = 12;
 const CUT_DOWN: i32 = 12;
 const DRONE_LEAD: i32 = 10;
 const FEWEST_TO_WIN: i32 = 24;
+/// Against one base, our pace in drones is this many percent higher.
+const ONE_BASE_LEAD: i32 = 30;
 /// A hatchery is added for each of these minerals that would lie unspent in this many frames.
 const SURPLUS: i32 = 420;
 const HATCHERY_HORIZON: i32 = 1600;
@@ -40,7 +42,7 @@ const HATCHERY_HORIZON: i32 = 1600;
 /// takes twice as long to reach.
 const RESOLVE_FRAMES: i32 = 480;
 /// No more hatcheries than two, one for each this many drones past the first few, and one for each of these minerals in the bank.
-const DRONES_PER_HATCHERY: i32 = 9;
+const DRONES_PER_HATCHERY: i32 = 8;
 const FIRST_FEEDERS: i32 = 8;
 const BANKED: i32 = 380;
 /// Money that waits for larvae buys one more, given this many drones for each: while they can make drones in peace,
@@ -121,7 +123,9 @@ pub(super) fn keep_pace(game_plan: &GamePlan, outlook: Outlook, plan: &mut Plan)
         config,
         ..
     } = outlook;
-    let due = (intel.workers * config.strategy.drone_pace_percent / 100).min(saturation(outlook));
+    let lead = ONE_BASE_LEAD * i32::from(super::defence::is_outgrowing(outlook));
+    let due = (intel.workers * (config.strategy.drone_pace_percent + lead) / 100)
+        .min(saturation(outlook));
     let at_once = census.finished(Zerg_Drone) + census.finished(Zerg_Hatchery);
     let most = game_plan.all_in.unwrap_or(config.strategy.max_drones);
     plan.wish(
