@@ -28,14 +28,14 @@ const PREY: i32 = 850;
 /// pixel a frame that it flees at.
 const UNHURT: i32 = 64;
 const OUT_OF_REACH: i32 = 200;
-const WORKER_OUT_OF_REACH: i32 = 96;
 const CROWDED: i32 = 48;
 const OVERKILL: i32 = 300;
 const FLEEING: i32 = 16;
+/// Being out of reach costs less in a worker, which has no rank of soldiers before it.
+const WORKER_OUT_OF_REACH: i32 = 96;
 /// Medics undo every wound that is not followed up, so full health costs more in Terran infantry.
 const UNHURT_INFANTRY: i32 = 200;
-/// So it does for a flock, which can all fire at one flyer. A biter loses more time in getting to a wounded target than it saves.
-const UNHURT_FLYER: i32 = 200;
+/// A biter loses more time in getting to a wounded soldier than it saves.
 const UNHURT_MELEE: i32 = 16;
 /// The hit points that they add while a volley is on its way.
 const HEALED: i32 = 10;
@@ -164,15 +164,6 @@ impl Targets {
         best.melee_attackers += i32::from(attack.max_range <= MELEE_RANGE);
         Some(best.enemy)
     }
-
-    /// How many melee units have chosen this enemy so far.
-    pub fn attackers_of(&self, enemy: &Enemy) -> i32 {
-        let target = self
-            .candidates
-            .iter()
-            .find(|it| it.enemy.unit.id == enemy.unit.id);
-        target.map_or(0, |it| it.melee_attackers)
-    }
 }
 
 impl Target {
@@ -206,8 +197,6 @@ impl Target {
         let health = self.health_left.max(0);
         let unhurt = if is_infantry(victim) {
             UNHURT_INFANTRY
-        } else if unit.kind.is_flyer() && victim.kind.is_flyer() {
-            UNHURT_FLYER
         } else if attack.max_range <= MELEE_RANGE && !victim.kind.is_worker() {
             UNHURT_MELEE
         } else {
@@ -218,12 +207,12 @@ impl Target {
             effort += beyond;
         } else if beyond > 0 {
             // A target in reach is hit now; one that is not has to be got at through the crowd.
-            effort += if victim.kind.is_worker() {
+            let crowd = if victim.kind.is_worker() {
                 WORKER_OUT_OF_REACH
             } else {
                 OUT_OF_REACH
-            } + beyond
-                + FLEEING * self.flight_speed(unit.position).max(0);
+            };
+            effort += crowd + beyond + FLEEING * self.flight_speed(unit.position).max(0);
             if attack.max_range <= MELEE_RANGE {
                 let room = 3 + (victim.kind.width() + victim.kind.height()) / ELBOW_ROOM;
                 effort += beyond + CROWDED * (self.melee_attackers + 1 - room).max(0);
@@ -340,6 +329,16 @@ mod tests {
         scene.enemy(Protoss_Zealot, 380, 300);
         scene.enemy(Protoss_Probe, 220, 300);
         assert_eq!(choices(&scene)[0].kind, Protoss_Zealot);
+    }
+
+    #[test]
+    fn zergling_bites_the_zealot_beside_it_and_not_a_wounded_one_further_off() {
+        let mut scene = Scene::new();
+        scene.own(Zerg_Zergling, 300, 300);
+        scene.enemy(Protoss_Zealot, 324, 300);
+        let wounded = scene.enemy(Protoss_Zealot, 300, 344);
+        (wounded.hit_points, wounded.shields) = (10, 0);
+        assert_eq!(choices(&scene)[0].health(), 160);
     }
 
     #[test]

@@ -6,7 +6,6 @@ use crate::world::{Action, Layer, Unit};
 /// In pixels: how far ahead a unit looks for one of ours, and how far it is sent forward, and as far to the side.
 const AHEAD: i32 = 40;
 const STRIDE: i32 = 80;
-const ON: i32 = 1;
 
 /// A unit that has one of ours within `elbow_room` of its way to `foe` slants off towards its own wing.
 pub(super) fn out(
@@ -24,8 +23,7 @@ pub(super) fn out(
     let wing = (axis.x * aside.y - axis.y * aside.x).signum();
     let forward = at.toward(foe.position, STRIDE) - at;
     let to = (at + forward).offset(-forward.y * wing, forward.x * wing);
-    (ON > 0
-        && !foe.kind.is_building()
+    (!foe.kind.is_building()
         && world.own.iter().any(is_in_the_way)
         && world.footing.is_straight_walk(at, to))
     .then_some(Action::Move(to))

@@ -12,11 +12,10 @@ const CLOSING: i32 = 72;
 const STEP_BACK: i32 = 96;
 /// A unit further than this many pixels from its target is in the way of those behind it.
 const FRONT_RANK: i32 = 64;
-/// It fans out while it is this many pixels short of firing, and keeps so many from those ahead.
+/// It fans out while it is this many pixels short of firing, when one ahead of it is within so many.
 const FAN_FROM: i32 = 16;
 const FAN_TO: i32 = 400;
 const ELBOW_ROOM: i32 = 40;
-const KITE: i32 = 1;
 
 pub(super) fn fight(unit: &Unit, target: &Enemy, attack: &Attack, situation: Situation) -> Action {
     let (foe, world) = (&target.unit, situation.world);
@@ -35,7 +34,6 @@ pub(super) fn fight(unit: &Unit, target: &Enemy, attack: &Attack, situation: Sit
         let is_outranged =
             |reply| reply + OUTRANGING < attack.max_range && unit.gap(other) < reply + CLOSING;
         enemy.visible
-            && KITE > 0
             && other.kind.can_move()
             && chase::reply_range(unit, other, world).is_some_and(is_outranged)
     };

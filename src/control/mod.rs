@@ -45,8 +45,8 @@ impl Situation<'_> {
     }
 }
 
-/// What one unit does about its target, which `attackers` melee units have chosen, itself included.
-pub fn fight(unit: &Unit, target: &Enemy, attackers: i32, situation: Situation) -> Action {
+/// What one unit does about its target.
+pub fn fight(unit: &Unit, target: &Enemy, situation: Situation) -> Action {
     let (foe, world) = (&target.unit, situation.world);
     let Some(attack) = rules::attack(unit.kind, foe.layer(), &world.holdings.upgrades) else {
         return Action::Move(foe.position);
@@ -57,7 +57,7 @@ pub fn fight(unit: &Unit, target: &Enemy, attackers: i32, situation: Situation) 
         UnitType::Zerg_Scourge => scourge::fight(unit, target, situation),
         UnitType::Zerg_Hydralisk => hydralisk::fight(unit, target, &attack, situation),
         UnitType::Zerg_Guardian | UnitType::Zerg_Devourer => guardian::fight(unit, foe, situation),
-        _ => zergling::fight(unit, target, &attack, attackers, situation),
+        _ => zergling::fight(unit, target, &attack, situation),
     }
 }
 

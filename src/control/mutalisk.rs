@@ -16,9 +16,6 @@ const CLOSE_PASS: i32 = 40;
 /// pixels further out. It gets only half as far, but the threat map counts each weapon as longer by the rest.
 const HIT_AND_RUN: i32 = 96;
 const FIRE_LEFT: i32 = 50;
-/// With these hit points it backs this many pixels away from a flyer that is after it.
-const WOUNDED: i32 = 40;
-const HUNTED: i32 = 224;
 /// The way out is judged this many pixels away, and flown towards a point that many away.
 const LOOK_OUT: i32 = 128;
 const WAY_OUT: i32 = 320;
@@ -34,7 +31,7 @@ pub(super) fn fight(unit: &Unit, target: &Enemy, attack: &Attack, situation: Sit
         && foe.kind != UnitType::Zerg_Scourge
         && chase::reply_range(unit, foe, world).is_some()
     {
-        return dodge(unit, world).unwrap_or(Action::Attack(foe.id));
+        return Action::Attack(foe.id);
     }
     let short = chase::gap_on_landing(unit, target, world) - attack.max_range;
     let is_leaving = (unit.position + world.velocity(unit)).distance(foe.position)
@@ -57,14 +54,6 @@ pub(super) fn fight(unit: &Unit, target: &Enemy, attack: &Attack, situation: Sit
     } else {
         Action::Attack(foe.id)
     }
-}
-
-/// A wounded one that is being shot at draws its hunter through the rest of the flock.
-fn dodge(unit: &Unit, world: &World) -> Option<Action> {
-    let mut near = world.enemies.near(unit.position, HUNTED);
-    let hunter = near.find(|it| it.visible && it.unit.order_target == Some(unit.id))?;
-    (unit.hit_points <= WOUNDED)
-        .then(|| Action::Move(unit.position.toward(hunter.unit.position, -HUNTED)))
 }
 
 fn is_worth_running(unit: &Unit, foe: &Unit, attack: &Attack, situation: Situation) -> bool {

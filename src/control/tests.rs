@@ -33,7 +33,7 @@ fn duel(own: (UnitType, i32), cooldown: i32, enemy: UnitType, pace: i32) -> Acti
     first(&scene, |unit, situation| {
         let mut target = situation.world.enemies.all()[0];
         target.velocity = Pixel::new(pace, 0);
-        fight(unit, &target, 1, situation)
+        fight(unit, &target, situation)
     })
 }
 
@@ -43,6 +43,30 @@ fn zergling_overtakes_a_running_worker_before_it_bites() {
     assert_eq!(against_probe(470, 4), Action::Move(Pixel::new(540, 500)));
     assert!(matches!(against_probe(485, 4), Action::Attack(_)));
     assert!(matches!(against_probe(470, 0), Action::Attack(_)));
+}
+
+#[test]
+fn rear_rank_slants_off_to_its_own_wing_and_the_front_rank_goes_straight() {
+    for kind in [Zerg_Hydralisk, Zerg_Zergling] {
+        let drift = |y, is_behind_another| {
+            let mut scene = Scene::new();
+            scene.own(kind, 260, y);
+            scene.own(kind, if is_behind_another { 296 } else { 200 }, y);
+            scene.enemy(Protoss_Zealot, 560, y);
+            let action = first(&scene, |unit, situation| {
+                fight(unit, &situation.world.enemies.all()[0], situation)
+            });
+            let Action::Move(to) = action else {
+                panic!("{action:?}")
+            };
+            assert!(to.x > 300);
+            (to.y - y) / 64
+        };
+        assert_eq!(
+            [drift(470, true), drift(530, true), drift(530, false)],
+            [-1, 1, 0]
+        );
+    }
 }
 
 #[test]

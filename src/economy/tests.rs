@@ -197,6 +197,47 @@ fn drones_leave_a_base_that_is_overrun_and_stay_at_one_that_is_held() {
 }
 
 #[test]
+fn no_soldier_hatches_at_a_base_that_the_enemy_holds_unless_money_lies_idle() {
+    let hatches = |zealots, minerals| {
+        let mut scene = two_bases();
+        scene.seen.holdings.minerals = minerals;
+        scene.own(Zerg_Spawning_Pool, 600, 300);
+        scene.own(Zerg_Larva, 384, 1190);
+        scene.row(
+            UnitType::Protoss_Zealot,
+            Side::Enemy,
+            zealots,
+            Pixel::new(520, 1200),
+        );
+        actions(&scene, &[Wish::Have(Zerg_Zergling, 2)]).contains(&Action::Morph(Zerg_Zergling))
+    };
+    assert_eq!(
+        [hatches(0, 100), hatches(5, 100), hatches(5, 600)],
+        [true, false, true]
+    );
+}
+
+#[test]
+fn spare_hatchery_shields_the_natural_from_zealots_but_keeps_away_from_dragoons() {
+    let is_at_the_natural = |enemy| {
+        let mut scene = two_bases();
+        scene.seen.holdings.minerals = 300;
+        scene.enemy(enemy, 1700, 1700);
+        let site = site(
+            errands(&scene, &[Wish::Have(Zerg_Hatchery, 3)])[0],
+            Zerg_Hatchery,
+        );
+        site.center()
+            .distance(scene.world().bases.natural().unwrap().center)
+            < 320
+    };
+    assert_eq!(
+        [UnitType::Protoss_Zealot, UnitType::Protoss_Dragoon].map(is_at_the_natural),
+        [true, false]
+    );
+}
+
+#[test]
 fn chamber_goes_between_the_natural_and_the_enemy() {
     let mut scene = two_bases();
     scene.seen.holdings.minerals = 75;

@@ -54,7 +54,8 @@ const FIRST_PRODUCTION: i32 = 3000;
 const FORGE_PRODUCTION: i32 = 5600;
 /// For each this many frames that its main goes unseen, it may have another such building.
 const HIDDEN_BUILDING_FRAMES: i32 = 1800;
-/// While each of its bases has been seen within this many frames, the unseen army fades over about so many.
+/// While each of its bases has been seen within this many frames, the unseen army fades over about so many. Before the last of
+/// these frames a look is a scout's, which misses much.
 const SWEEP_FRAMES: i32 = 2400;
 const DOUBT_FRAMES: i32 = 900;
 const FIRST_SWEEP: i32 = 7200;

@@ -79,6 +79,35 @@ fn unseen_army_grows_in_the_fog_within_its_income_and_not_while_its_gateways_are
 }
 
 #[test]
+fn unseen_army_fades_once_every_base_has_been_looked_at() {
+    let unseen = |looks| {
+        let mut scene = base_with(UnitType::Protoss_Nexus, &[UnitType::Protoss_Gateway; 2]);
+        let first_sight = scene.seen.clone();
+        let (intel, _) = watch(&mut scene, 0..10_400, |scene| {
+            let frame = scene.seen.frame;
+            if looks && frame.0 == 8000 {
+                scene.seen = crate::world::Observation {
+                    frame,
+                    ..first_sight.clone()
+                };
+            } else {
+                scene
+                    .seen
+                    .units
+                    .retain(|it| frame.0 == 0 || it.side != crate::world::Side::Enemy);
+                scene.seen.visible = BitGrid::from_fn(64, 64, |_| frame.0 == 0);
+            }
+        });
+        intel.unseen_army
+    };
+    let [doubted, believed] = [true, false].map(unseen);
+    assert!(
+        doubted > 0 && 3 * doubted < believed,
+        "{doubted} {believed}"
+    );
+}
+
+#[test]
 fn army_that_walks_towards_us_has_a_target_and_one_that_walks_home_has_none() {
     let group = |step: i32| {
         let mut scene = base_with(UnitType::Protoss_Nexus, &[]);

@@ -89,12 +89,7 @@ pub(super) fn give_orders(squad: &Squad, context: &mut Context, scratch: &mut Sc
             .or_else(|| {
                 let target = scratch.targets.choose(unit, leash, |_| true, world);
                 let target = target.filter(|it| is_worth_stopping_for(it, squad, world))?;
-                Some(control::fight(
-                    unit,
-                    &target,
-                    scratch.targets.attackers_of(&target),
-                    situation,
-                ))
+                Some(control::fight(unit, &target, situation))
             })
             .unwrap_or_else(|| {
                 let front = front.filter(|at| at.distance(unit.position) > AT_THE_FRONT);

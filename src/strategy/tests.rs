@@ -236,6 +236,40 @@ fn upgrade_stops_waiting_for_drones_whose_larvae_the_army_has_taken() {
 }
 
 #[test]
+fn two_bases_keep_ahead_of_the_probes_of_one() {
+    let pace = |has_natural| {
+        let mut scene = midgame();
+        scene.setup.opponents = vec![PlayerInfo {
+            race: Race::Protoss,
+            ..PlayerInfo::default()
+        }];
+        let natural = scene.world().bases.natural().unwrap().center;
+        scene.add(Zerg_Hatchery, Side::Own, natural);
+        scene.row(Zerg_Drone, Side::Own, 11, Pixel::new(200, 1100));
+        scene.enemy(UnitType::Protoss_Nexus, 1664, 1648);
+        scene.row(
+            UnitType::Protoss_Probe,
+            Side::Enemy,
+            20,
+            Pixel::new(1400, 1750),
+        );
+        if has_natural {
+            scene.enemy(UnitType::Protoss_Nexus, 1664, 900);
+        }
+        let (strategy, _) = decide(&scene);
+        let mut wishes = strategy.plan.wishes.iter();
+        wishes
+            .find(|(_, reason)| reason == "the enemy has more workers")
+            .unwrap()
+            .0
+    };
+    assert_eq!(
+        [false, true].map(pace),
+        [Wish::Have(Zerg_Drone, 24), Wish::Have(Zerg_Drone, 18)]
+    );
+}
+
+#[test]
 fn third_base_waits_while_the_enemy_has_much_the_larger_army() {
     let wants_a_third = |dragoons| {
         let mut scene = midgame();

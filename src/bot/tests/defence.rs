@@ -59,7 +59,7 @@ fn zerglings_wait_for_the_hydralisks_behind_them_before_they_charge() {
         assert!(chose(&output, "engage"));
         !matches!(runbys::orders(&output)[&zergling.unwrap().id], Action::Move(to) if to.y < 1000)
     };
-    assert!(charges(970) && !charges(880));
+    assert!(charges(900) && !charges(800));
 }
 
 #[test]

@@ -291,7 +291,7 @@ impl Hunt {
         };
         Some(
             control::reflex(unit, situation)
-                .unwrap_or_else(|| control::fight(unit, &prey, 1, situation)),
+                .unwrap_or_else(|| control::fight(unit, &prey, situation)),
         )
     }
 
