@@ -24,6 +24,8 @@ const EARLY_BARRACKS: i32 = 4300;
 /// A soldier on our side of the map before this, or a building before the next, is a rush.
 const RUSH_SOLDIERS: i32 = 3400;
 const RUSH_BUILDINGS: i32 = 4300;
+/// So are two zealots at our door before this.
+const RUSH_ZEALOTS: i32 = 4650;
 const RUSH_END: i32 = 5300;
 const PRESSURE_END: i32 = 6500;
 /// One gateway or barracks at the usual time has made a soldier by this, and a mineral's worth more in each of these.
@@ -60,15 +62,11 @@ pub(super) fn recognise(intel: &Intel, world: &World) -> Vec<Evidence> {
         let kind = enemy.unit.kind;
         kind.is_building() && !kind.is_refinery() && is_near(&enemy.unit, DOORSTEP, world)
     };
-    let is_zealot_here =
-        |it: &&Enemy| it.unit.kind == U::Protoss_Zealot && is_near(&it.unit, DOORSTEP / 2, world);
     if intel.shows(Sign::Proxy)
         || (world.frame.0 < RUSH_BUILDINGS && world.enemies.all().iter().any(is_proxy))
     {
         found.push((Sign::Proxy, "it is building at our door"));
-    } else if world.frame.0 < RUSH_BUILDINGS
-        && super::soldiers(world).filter(is_zealot_here).count() > 1
-    {
+    } else if world.frame.0 < RUSH_BUILDINGS && zealots_here(world) > 1 {
         found.push((
             Sign::Proxy,
             "two zealots are here sooner than they could walk from its main",
@@ -77,6 +75,13 @@ pub(super) fn recognise(intel: &Intel, world: &World) -> Vec<Evidence> {
     let intent = intent(intel, &found, world);
     found.extend(intent.into_iter().chain(outlook(intel, world)));
     found
+}
+
+fn zealots_here(world: &World) -> usize {
+    let zealots = super::soldiers(world).filter(|it| it.unit.kind == U::Protoss_Zealot);
+    zealots
+        .filter(|it| is_near(&it.unit, DOORSTEP / 2, world))
+        .count()
 }
 
 fn holding<const N: usize>(signs: [(bool, Sign, &'static str); N]) -> Vec<Evidence> {
@@ -179,6 +184,7 @@ fn intent(intel: &Intel, builds: &[Evidence], world: &World) -> Vec<Evidence> {
         && (intel.shows(Sign::Rush)
             || plays(Sign::FourPool)
             || plays(Sign::Proxy)
+            || now < RUSH_ZEALOTS && zealots_here(world) > 1
             || super::soldiers(world).any(is_early_soldier));
     let has_expanded = !is_rush && (plays(Sign::ForgeExpand) || second_base(intel, world).is_some());
     let usual_army = |frame: i32, pace: i32| rules::value(U::Protoss_Zealot) + (frame - FIRST_SOLDIER).max(0) / pace;

@@ -12,6 +12,8 @@ pub enum Term {
     Sign(Sign),
     /// It was seen in most of the last games against this opponent.
     Usually(Sign),
+    /// It was seen in the last game, which we lost. An opponent that learns will try it again.
+    Lately(Sign),
     Race(Race),
     /// The enemy is known to have at least so many.
     Enemy(UnitType, i32),
@@ -93,6 +95,13 @@ impl Term {
                 let often = either("most", "few");
                 format!("{often} of our last games showed {}", sign.words())
             }
+            Self::Lately(sign) => {
+                format!(
+                    "we {} the last game to {}",
+                    either("lost", "did not lose"),
+                    sign.words()
+                )
+            }
             Self::Race(race) => format!("the enemy is {}{race:?}", either("", "not ")),
             Self::Enemy(kind, 1) if !truth => format!("the enemy has no {}", words::unit(kind)),
             Self::Enemy(kind, count) => {
@@ -135,9 +144,15 @@ fn term(text: &str) -> Result<Term, String> {
     if let Some(time) = text.strip_prefix("after ") {
         return Ok(Term::After(frame_at(time)?));
     }
-    if let Some(sign) = text.strip_prefix("usually ") {
+    let build = |name: &str| {
         let signs: Vec<_> = Sign::ALL.iter().map(|&it| (it.name(), it)).collect();
-        return look_up("build", &sign.replace(' ', "-"), &signs).map(Term::Usually);
+        look_up("build", &name.replace(' ', "-"), &signs)
+    };
+    if let Some(name) = text.strip_prefix("usually ") {
+        return build(name).map(Term::Usually);
+    }
+    if let Some(name) = text.strip_prefix("lately ") {
+        return build(name).map(Term::Lately);
     }
     if let Some(owned) = text.strip_prefix("we have ") {
         let (count, name) = leading_number(owned)?;

@@ -85,6 +85,11 @@ pub(super) fn is_usual(sign: Sign, setup: &Setup) -> bool {
     2 * shown.count() > latest.len()
 }
 
+pub(super) fn has_just_won(sign: Sign, setup: &Setup) -> bool {
+    (setup.history.last())
+        .is_some_and(|game| !game.won && game.signs.iter().any(|it| it == sign.name()))
+}
+
 /// In percent of a win. An opening that got us to the late game is nearer to winning than one that died at once.
 fn score(game: &PastGame) -> i32 {
     if game.won {

@@ -199,6 +199,43 @@ fn opponent_that_usually_expands_behind_a_forge_is_met_with_a_hatchery_first() {
 }
 
 #[test]
+fn protoss_whose_rush_has_just_won_is_met_with_early_zerglings() {
+    let floods = |last_game_won| {
+        let mut scene = Scene::with_bases();
+        scene.setup.opponents = vec![PlayerInfo {
+            race: Race::Protoss,
+            ..PlayerInfo::default()
+        }];
+        let game = |(sign, won): (&str, bool)| crate::world::PastGame {
+            frames: 0,
+            runbys: Vec::new(),
+            opening: "12-hatch-hydralisk".into(),
+            won,
+            signs: vec![sign.to_owned()],
+        };
+        scene.setup.history = [
+            ("forge-expand", true),
+            ("forge-expand", true),
+            ("rush", last_game_won),
+        ]
+        .map(game)
+        .into();
+        let (world, config, mut decisions) = (scene.world(), Config::default(), Vec::new());
+        Strategy::new(&world, &config).update(
+            (&world, &Intel::default()),
+            &Orders::default(),
+            &config,
+            &Requests::default(),
+            &mut decisions,
+        );
+        decisions
+            .iter()
+            .any(|it| it.choice == "go on to 9-pool-flood")
+    };
+    assert!(floods(false) && !floods(true));
+}
+
+#[test]
 fn creep_colony_becomes_a_sunken_unless_a_spore_is_waiting_for_it() {
     let becomes_a_sunken = |enemy| {
         let mut scene = midgame();
