@@ -206,6 +206,7 @@ fn protoss_whose_rush_has_just_won_is_met_with_early_zerglings() {
             race: Race::Protoss,
             ..PlayerInfo::default()
         }];
+        scene.enemy(UnitType::Protoss_Nexus, 1664, 1648);
         let game = |(sign, won): (&str, bool)| crate::world::PastGame {
             frames: 0,
             runbys: Vec::new(),
