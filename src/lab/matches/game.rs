@@ -89,11 +89,6 @@ impl Game<'_> {
             module: None,
         };
         let ours = self.launch(&lobby, &us)?;
-        let mut bot = self.start_bot(group, &ours)?;
-        // A launcher gives up if it finds the lobby's socket made but not yet listening, so ours gets a head start.
-        self.wait(HEAD_START, || lobby.socket.exists() || bot.has_exited())?;
-        self.pause()?;
-
         let opponent = self.plan.opponent(self.fixture);
         let them = Player {
             name: &opponent.name,
@@ -113,6 +108,10 @@ impl Game<'_> {
                 Some(group.spawn(command.args(args).env("RSBWAPI_SERVER_PID", server))?)
             }
         };
+        // Ours joins once the bot has connected, and gives up on a lobby that is made but not yet listening.
+        self.wait(HEAD_START, || lobby.socket.exists())?;
+        self.pause()?;
+        let bot = self.start_bot(group, &ours)?;
         Ok(Table {
             ours,
             bot,
