@@ -164,74 +164,54 @@ fn opening_can_be_pinned_or_banned_by_race_and_by_opponent() {
     );
 }
 
+/// Whether an opening gives way at once to `sequel`, against a Protoss that has shown these signs in games that we won or lost.
+fn switches(opening: &str, games: &[(&str, bool)], sequel: &str) -> bool {
+    let mut scene = Scene::with_bases();
+    scene.setup.opponents = vec![PlayerInfo {
+        race: Race::Protoss,
+        ..PlayerInfo::default()
+    }];
+    scene.enemy(UnitType::Protoss_Nexus, 1664, 1648);
+    let game = |&(sign, won): &(&str, bool)| crate::world::PastGame {
+        frames: 0,
+        runbys: Vec::new(),
+        opening: String::new(),
+        won,
+        signs: vec![sign.to_owned()],
+    };
+    scene.setup.history = games.iter().map(game).collect();
+    let pin = [format!("strategy.opening={opening}")];
+    let config = Config::default().with_overrides(&pin).unwrap();
+    let (world, mut decisions) = (scene.world(), Vec::new());
+    Strategy::new(&world, &config).update(
+        (&world, &Intel::default()),
+        &Orders::default(),
+        &config,
+        &Requests::default(),
+        &mut decisions,
+    );
+    decisions
+        .iter()
+        .any(|it| it.choice == format!("go on to {sequel}"))
+}
+
 #[test]
 fn opponent_that_usually_expands_behind_a_forge_is_met_with_a_hatchery_first() {
-    let is_greedy = |games: &[&str]| {
-        let mut scene = Scene::with_bases();
-        scene.setup.opponents = vec![PlayerInfo {
-            race: Race::Protoss,
-            ..PlayerInfo::default()
-        }];
-        let game = |sign: &&str| crate::world::PastGame {
-            frames: 0,
-            runbys: Vec::new(),
-            opening: String::new(),
-            won: true,
-            signs: vec![(*sign).to_owned()],
-        };
-        scene.setup.history = games.iter().map(game).collect();
-        let pool_first = ["strategy.opening=12-pool-expand".into()];
-        let config = Config::default().with_overrides(&pool_first).unwrap();
-        let (world, mut decisions) = (scene.world(), Vec::new());
-        Strategy::new(&world, &config).update(
-            (&world, &Intel::default()),
-            &Orders::default(),
-            &config,
-            &Requests::default(),
-            &mut decisions,
-        );
-        decisions
-            .iter()
-            .any(|it| it.choice == "go on to 12-hatch-hydralisk")
-    };
-    assert!(is_greedy(&["two-gate", "forge-expand", "forge-expand"]));
-    assert!(!is_greedy(&["forge-expand", "two-gate"]) && !is_greedy(&[]));
+    let is_greedy = |games: &[_]| switches("12-pool-expand", games, "12-hatch-hydralisk");
+    let (gates, forge) = (("two-gate", true), ("forge-expand", true));
+    assert!(is_greedy(&[gates, forge, forge]));
+    assert!(!is_greedy(&[forge, gates]) && !is_greedy(&[]));
 }
 
 #[test]
 fn protoss_whose_rush_has_just_won_is_met_with_early_zerglings() {
-    let floods = |last_game_won| {
-        let mut scene = Scene::with_bases();
-        scene.setup.opponents = vec![PlayerInfo {
-            race: Race::Protoss,
-            ..PlayerInfo::default()
-        }];
-        scene.enemy(UnitType::Protoss_Nexus, 1664, 1648);
-        let game = |(sign, won): (&str, bool)| crate::world::PastGame {
-            frames: 0,
-            runbys: Vec::new(),
-            opening: "12-hatch-hydralisk".into(),
-            won,
-            signs: vec![sign.to_owned()],
-        };
-        scene.setup.history = [
-            ("forge-expand", true),
-            ("forge-expand", true),
-            ("rush", last_game_won),
-        ]
-        .map(game)
-        .into();
-        let (world, config, mut decisions) = (scene.world(), Config::default(), Vec::new());
-        Strategy::new(&world, &config).update(
-            (&world, &Intel::default()),
-            &Orders::default(),
-            &config,
-            &Requests::default(),
-            &mut decisions,
-        );
-        decisions
-            .iter()
-            .any(|it| it.choice == "go on to 9-pool-flood")
+    let forge = ("forge-expand", true);
+    let floods = |won| {
+        switches(
+            "12-hatch-hydralisk",
+            &[forge, forge, ("rush", won)],
+            "9-pool-flood",
+        )
     };
     assert!(floods(false) && !floods(true));
 }
