@@ -67,6 +67,7 @@ impl Game<'_> {
             frames: evidence.frames,
             seconds: started.elapsed().as_secs_f64(),
             opponent_purchases: evidence.opponent_purchases,
+            opponent_claims_win: evidence.theirs.is_some_and(|it| it.won),
             summary: evidence.summary,
             folder: self.folder.to_owned(),
             figures: Figures::Awaited,

@@ -66,6 +66,9 @@ pub struct GameResult {
     pub seconds: f64,
     /// The opponent's orders to build, train, morph or research, when a replay was saved.
     pub opponent_purchases: Option<usize>,
+    /// Its launcher told the opponent that it had won.
+    #[serde(default)]
+    pub opponent_claims_win: bool,
     pub summary: Option<GameSummary>,
     #[serde(skip_deserializing)]
     pub folder: PathBuf,
@@ -74,11 +77,15 @@ pub struct GameResult {
 }
 
 impl GameResult {
-    /// The bot writes what its own launcher told it into its history, and that is a win whenever
-    /// the opponent is gone, for whatever reason.
+    /// Each bot writes what its own launcher told it into its history, and that is a win whenever
+    /// the other is gone, for whatever reason.
     pub fn is_fit_to_learn_from(&self) -> bool {
-        let claims_win = self.summary.as_ref().is_some_and(|summary| summary.won);
-        self.outcome == Outcome::Win || (self.outcome.counts() && !claims_win)
+        let loser_claims_win = if self.outcome == Outcome::Win {
+            self.opponent_claims_win
+        } else {
+            self.summary.as_ref().is_some_and(|summary| summary.won)
+        };
+        self.outcome.counts() && !loser_claims_win
     }
 }
 
@@ -209,7 +216,10 @@ impl Evidence {
             self.ours.map(|ours| ours.dropped_other),
             theirs.dropped_other,
         ) {
-            (Some(None), Some(_)) => (Outcome::Win, None),
+            (Some(None), Some(_)) => with(
+                Outcome::Win,
+                "the opponent took it for a win of its own, so nobody learns from it",
+            ),
             (Some(Some(_)), None) => (Outcome::Loss, None),
             (_, Some(frame)) => {
                 let detail = format!("each launcher dropped the other, at frame {frame}");

@@ -40,9 +40,14 @@ fn neither_side_learns_from_a_void_game() {
 }
 
 #[test]
-fn loss_that_the_bot_took_for_a_win_is_not_learned() {
-    let mock = Mock::new(&["outrun"]);
-    mock.play("--games 2", 0);
+fn loss_that_either_side_took_for_a_win_is_not_learned() {
+    let mock = Mock::new(&["outrun", "laggard"]);
+    mock.play("--games 2 --jobs 2", 0);
+    assert_eq!(mock.read("out/laggard-002/opponent/read-listing"), "");
+    assert!(
+        mock.read("out/laggard-001/result.json")
+            .contains("nobody learns from it")
+    );
     assert_eq!(mock.read("out/outrun-002/read-listing"), "");
 }
 
