@@ -14,6 +14,8 @@ const AFTER_EXPANSION: i32 = 3600;
 const SAVING_FRAMES: i32 = 200;
 /// An army that nobody watches is given this many percent of its walk as warning.
 const UNWATCHED_PERCENT: i32 = 45;
+/// A Zerg on one hatchery has begun its lair by this frame.
+const LAIR_FRAME: i32 = 4800;
 /// The walk of an enemy that has not been found, or cannot walk to us, in pixels.
 const USUAL_WALK: i32 = 3400;
 
@@ -99,6 +101,14 @@ fn earliest(kind: UnitType, intel: &Intel) -> Frame {
     start + SAVING_FRAMES + kind.required_tech().research_time() + kind.build_time()
 }
 
+/// One hatchery has too few larvae to spend its income on zerglings.
+fn is_saving_for_mutalisks(intel: &Intel, now: Frame) -> bool {
+    let has_one_hatchery =
+        intel.count(UnitType::Zerg_Hatchery) + intel.count(UnitType::Zerg_Lair) <= 1;
+    intel.race == Some(Race::Zerg)
+        && (intel.shows(Sign::Air) || has_one_hatchery && now.0 >= LAIR_FRAME)
+}
+
 fn waves(intel: &Intel, world: &World) -> Vec<Wave> {
     let (now, front) = (world.frame, world.front_base().index);
     let walkers = intel.mix().into_iter().filter(|(kind, _)| !kind.is_flyer());
@@ -124,9 +134,12 @@ fn waves(intel: &Intel, world: &World) -> Vec<Wave> {
         })
         .collect();
     let placed: i32 = waves.iter().map(|wave| wave.value).sum();
-    // A Zerg with a spire saves for mutalisks.
-    let saves_for_air = intel.race == Some(Race::Zerg) && intel.shows(Sign::Air);
-    let unseen = intel.unseen_army / if saves_for_air { 4 } else { 1 };
+    let unseen = intel.unseen_army
+        / if is_saving_for_mutalisks(intel, now) {
+            4
+        } else {
+            1
+        };
     waves.push(Wave {
         arrival: warning,
         value: (intel.seen_army + unseen - intel.air_army - placed).max(0),

@@ -108,6 +108,19 @@ fn unseen_army_fades_once_every_base_has_been_looked_at() {
 }
 
 #[test]
+fn unseen_money_of_a_zerg_is_taken_for_zerglings_only_if_it_has_the_larvae() {
+    let walking_percent = |buildings: &[UnitType]| {
+        let mut scene = base_with(UnitType::Zerg_Hatchery, buildings);
+        let (intel, _) = watch(&mut scene, 0..7200, lose_sight);
+        let walkers: i32 = intel.dangers.waves.iter().map(|it| it.value).sum();
+        100 * walkers / intel.unseen_army
+    };
+    let (pool, hatchery) = (UnitType::Zerg_Spawning_Pool, UnitType::Zerg_Hatchery);
+    assert_eq!(walking_percent(&[pool, hatchery]), 100);
+    assert!(walking_percent(&[pool]) <= 25);
+}
+
+#[test]
 fn army_that_walks_towards_us_has_a_target_and_one_that_walks_home_has_none() {
     let group = |step: i32| {
         let mut scene = base_with(UnitType::Protoss_Nexus, &[]);

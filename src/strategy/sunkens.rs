@@ -137,9 +137,14 @@ fn room(
     }: Lack,
     outlook: Outlook,
 ) -> i32 {
+    // What is not seen is as likely to fly: of a Protoss with a stargate, and of a Zerg once we have a lair ourselves.
+    let may_fly = match outlook.intel.race {
+        Some(Race::Protoss) => outlook.intel.shows(Sign::Air),
+        Some(Race::Zerg) => outlook.census.started(UnitType::Zerg_Lair) > 0,
+        _ => false,
+    };
     let unseen = match (is_massing(outlook), outlying_bases(outlook.world).next()) {
-        // What is not seen of a Protoss with a stargate is as likely to fly.
-        _ if outlook.intel.race == Some(Race::Protoss) && outlook.intel.shows(Sign::Air) => 0,
+        _ if may_fly => 0,
         (true, _) => UNSEEN_WHEN_MASSING,
         (false, None) => UNSEEN_LIMIT,
         // Soldiers can go to either front.
