@@ -4,7 +4,7 @@ use rsbwapi::{TechType, UnitType};
 
 use super::*;
 use crate::grid::BitGrid;
-use crate::world::{Decision, Role, Unit, UnitId};
+use crate::world::{Decision, Role, RunbyKind, Unit, UnitId};
 
 #[test]
 fn runby_goes_round_cannons_that_cover_the_shortest_way() {
@@ -248,6 +248,19 @@ fn pack_leaves_before_a_stronger_army_moves_out_only_if_sunkens_can_hold() {
     let mut hunted = before_a_move_out(2);
     hunted.enemy(Terran_Vulture, 1700, 1560);
     assert!(!leaves(&hunted));
+}
+
+#[test]
+fn slow_pack_breaks_out_past_zealots_at_our_door_only_if_sunkens_can_hold() {
+    let kinds = |sunkens| {
+        let mut scene = before_a_move_out(sunkens);
+        scene.seen.units.retain(|it| it.kind != Protoss_Zealot);
+        scene.row(Protoss_Zealot, Side::Enemy, 5, Pixel::new(760, 300));
+        let reports = watch(&scene, &[]).0.runbys();
+        reports.iter().map(|it| it.kind).collect::<Vec<_>>()
+    };
+    assert_eq!(kinds(2), [RunbyKind::Counterattack]);
+    assert_eq!(kinds(0), []);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! A pack that leaves home before the enemy's army does, so that it is outside when that army shuts our door.
+//! A pack that strikes behind a stronger army: it leaves home before that army does, or breaks out past it.
 
 use rsbwapi::{Race, UnitType};
 
@@ -10,12 +10,19 @@ use crate::world::{Layer, RunbyKind, RunbyReport, Unit, rules};
 
 /// The pack that is worth making for it.
 pub(super) const PACK: i32 = 8;
-/// An army of this value is about to move out.
+/// An army of this value is about to move out; and one of the next, at our door, is most of what an early attack has.
 const ARMY: i32 = 450;
+const EARLY_ATTACK: i32 = 300;
+/// Counterattacks go on until their losses have raised the bar to this many percent.
+const DISCREDITED: i32 = 130;
 /// Static defence of more than this value holds a base against a pack by itself.
 const LIGHT_DEFENCE: i32 = 150;
 /// Home must hold off this many percent of the enemy's army without the pack. The rest is made while that army walks.
 const HELD_PERCENT: i32 = 45;
+/// The same once that army is at our door.
+const HELD_AT_ONCE: i32 = 70;
+/// A pack this many pixels from our front base is still at home.
+pub(super) const AT_HOME: i32 = 1200;
 
 /// Whether the enemy has the stronger army, which will leave bare bases behind when it comes.
 pub(super) fn is_due(past: &[RunbyReport], context: &Context) -> bool {
@@ -31,10 +38,15 @@ pub(super) fn is_due(past: &[RunbyReport], context: &Context) -> bool {
     let bar = ledger::least_return(RunbyKind::Counterattack, past, &world.setup, config);
     intel.race != Some(Race::Zerg)
         && config.enabled
-        && theirs >= ARMY.max(ours)
+        && theirs
+            >= ours.max(if is_door_open(context) {
+                ARMY
+            } else {
+                EARLY_ATTACK
+            })
         && intel.static_defence <= LIGHT_DEFENCE
         && gets_away
-        && bar <= config.min_return_percent
+        && 100 * bar <= DISCREDITED * config.min_return_percent
 }
 
 /// Whether the sunkens and the other soldiers can hold until more are made.
@@ -42,7 +54,12 @@ pub(super) fn can_leave_home(pack: &[&Unit], context: &Context) -> bool {
     let (intel, worth) = (context.intel, &context.briefing.worth);
     let all: i32 = context.world.own.iter().map(|it| worth.of(it.kind)).sum();
     let staying = all - pack.iter().map(|it| worth.of(it.kind)).sum::<i32>();
-    100 * staying >= HELD_PERCENT * (intel.army() - intel.air_army)
+    let percent = if is_door_open(context) {
+        HELD_PERCENT
+    } else {
+        HELD_AT_ONCE
+    };
+    100 * staying >= percent * (intel.army() - intel.air_army)
 }
 
 /// Whether the enemy's army has gone by, so that the way from `hideout` to its home is behind it.
@@ -59,4 +76,11 @@ pub(super) fn has_passed(hideout: Pixel, context: &Context) -> bool {
 pub(super) fn is_door_open(context: &Context) -> bool {
     let is_near = |it: &Group| it.layer == Layer::Ground && it.is_menacing(context.world);
     !context.intel.groups.iter().any(is_near)
+}
+
+/// Whether a pack at `from` can strike only by running past the army at our door.
+pub(super) fn must_break_out(from: Pixel, past: &[RunbyReport], context: &Context) -> bool {
+    from.distance(context.world.front_base().center) < AT_HOME
+        && !is_door_open(context)
+        && is_due(past, context)
 }

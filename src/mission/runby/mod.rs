@@ -36,8 +36,6 @@ use crate::world::{BaseIndex, Role, RunbyReport, SquadView, Unit, UnitId};
 const TOGETHER: i32 = 224;
 /// This many survivors of a runby go on to look for the next.
 const ONWARD: usize = 4;
-/// A squad this many pixels from our front base is what defends it.
-const AT_HOME: i32 = 1200;
 
 #[derive(Debug, Default)]
 pub(super) struct Runbys {
@@ -201,11 +199,14 @@ impl Runbys {
     /// Takes the largest free pack of zerglings out of the army, to launch now or to wait for a chance.
     fn find_pack(&mut self, offered: &[&Unit], context: &mut Context) {
         let (world, config) = (context.world, &context.config.runby);
-        let free = context
-            .others
-            .iter()
-            .copied()
-            .filter(|squad| squad.role == Role::Army && !is_in_a_fight(squad, world));
+        let is_free = |squad: &&Squad| {
+            let can_only_watch = || {
+                squad.role == Role::Defence
+                    && counterattack::must_break_out(squad.center, &self.survey.finished, context)
+            };
+            (squad.role == Role::Army || can_only_watch()) && !is_in_a_fight(squad, world)
+        };
+        let free = context.others.iter().copied().filter(is_free);
         let largest = free.max_by_key(|squad| zerglings(squad, offered).len());
         let is_ready = |squad: &&Squad| {
             zerglings(squad, offered).len() >= config.min_size as usize && !is_mopping_up(context)
@@ -215,7 +216,7 @@ impl Runbys {
         };
         let all = zerglings(squad, offered);
         let pack = nearest_to_center(&all, config.max_size.max(config.min_size) as usize);
-        let is_home = squad.center.distance(world.front_base().center) < AT_HOME;
+        let is_home = squad.center.distance(world.front_base().center) < counterattack::AT_HOME;
         let is_for_counterattack = counterattack::is_due(&self.survey.finished, context)
             && counterattack::can_leave_home(&pack, context);
         if pack.len() < config.min_size as usize

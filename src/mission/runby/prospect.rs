@@ -5,8 +5,8 @@ use std::fmt;
 use rsbwapi::{UnitType, UpgradeType};
 
 use super::blind_spots::{BlindSpots, LOOK_SHORT};
-use super::ledger;
-use super::rehearsal::{Pack, Rehearsal, Unknowns, ZERGLING_VALUE};
+use super::rehearsal::{Pack, Rehearsal, Unknowns, ZERGLING_VALUE, damage_along};
+use super::{counterattack, ledger};
 use crate::grid::Pixel;
 use crate::path::{Query, Route};
 use crate::squad::Context;
@@ -96,7 +96,12 @@ impl Prospect {
         context: &Context,
     ) -> Self {
         let (world, config, route) = (context.world, &context.config.runby, ways.best);
-        let unseen = BlindSpots::of(route, context);
+        let mut unseen = BlindSpots::of(route, context);
+        // Behind an army at our door there is no stopping for a look.
+        let breaks_out = counterattack::must_break_out(route.query.from, past, context);
+        if breaks_out {
+            (unseen.blind_spot, unseen.dark_spot) = (None, None);
+        }
         // Slow zerglings cannot get away from a surprise, so they commit from nearer.
         let is_fast = world.holdings.upgrades.has(UpgradeType::Metabolic_Boost);
         let commit_distance = config.commit_distance * if is_fast { 3 } else { 2 } / 3;
@@ -106,25 +111,39 @@ impl Prospect {
             unseen.static_fire
         };
         let is_at_the_fire = fire.is_some_and(|ahead| ahead <= LOOK_SHORT);
-        let is_far = route.length > commit_distance && !is_at_the_fire;
+        let is_far = route.length > commit_distance && !is_at_the_fire && !breaks_out;
         // A way that can be looked at is given the benefit of the doubt until it has been.
         let ambush = unseen.ambush.filter(|_| unseen.blind_spot.is_none());
         let unknowns = Unknowns {
             gap: ways.gap,
             ..Unknowns::guess(ambush, growth, context.intel)
         };
-        let kind = kind_of(base, route.query.from, context);
+        let kind = if breaks_out {
+            RunbyKind::Counterattack
+        } else {
+            kind_of(base, route.query.from, context)
+        };
         let least_return = ledger::least_return(kind, past, &world.setup, config);
         // Until it commits, a pack can go round whatever it meets.
         let way = tail(
             &route.waypoints,
-            if is_far {
+            if is_far || breaks_out {
                 commit_distance.max(route.length - unseen.static_fire.unwrap_or(route.length))
             } else {
                 route.length
             },
         );
-        let rehearsal = Rehearsal::of(pack, &way, base, unknowns, world, config);
+        let rehearse = |pack| Rehearsal::of(pack, &way, base, unknowns, world, config);
+        // Those that it runs past at our door are left out of the hunt: if they follow it home, their attack is over.
+        let rehearsal = if breaks_out {
+            Rehearsal::after(
+                damage_along(pack, &route.waypoints, world, config),
+                pack,
+                rehearse,
+            )
+        } else {
+            rehearse(pack)
+        };
         let cost = rehearsal.payoff.cost
             + pack.size * ABSENCE
             + (unseen.deaths / 4).min(pack.size * ZERGLING_VALUE / 3);

@@ -6,7 +6,7 @@ use super::prospect::Prospect;
 use crate::combat::is_rooted;
 use crate::squad::Context;
 use crate::squad::group::{Objective, Squad, Stance};
-use crate::world::{Enemy, Unit, World, rules};
+use crate::world::{Enemy, Layer, Unit, World, rules};
 
 /// A squad that has attacked static defence for no longer than this many frames can still run past it instead.
 const SECOND_THOUGHTS: i32 = 48;
@@ -50,13 +50,13 @@ pub(super) fn can_spare(
     is_idle && !is_needed_at_home(pack, context)
 }
 
-/// Counts the enemies that are marching on us, and those that could get there before the pack is back.
+/// Counts the walkers that are marching on us, and those that could get there before the pack is back.
 pub(super) fn is_needed_at_home(pack: &[&Unit], context: &Context) -> bool {
     let (world, intel) = (context.world, context.intel);
     let coming: i32 = intel
         .groups
         .iter()
-        .filter(|it| it.is_menacing(world))
+        .filter(|it| it.layer == Layer::Ground && it.is_menacing(world))
         .map(|it| it.value)
         .sum();
     let zerglings = intel.count(UnitType::Zerg_Zergling) * rules::value(UnitType::Zerg_Zergling);

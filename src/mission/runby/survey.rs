@@ -3,6 +3,7 @@
 use rsbwapi::{UnitType, UpgradeType};
 
 use super::call::Call;
+use super::counterattack;
 use super::prospect::{ABREAST, Prospect, Ways};
 use super::rehearsal::Pack;
 use super::setbacks::{Setbacks, living_block};
@@ -128,7 +129,7 @@ impl Survey {
     pub fn look_without_a_pack(&mut self, context: &mut Context) {
         let world = context.world;
         let from = posts::post(world.front_base(), 0, world);
-        if !self.can_call(world) || is_mopping_up(context) {
+        if !self.can_call(context) || is_mopping_up(context) {
             self.stop(context.navigator);
         } else if self.wake(from, &[], context).is_some() {
             self.look_for_larger(Pack::fresh(0), from, context);
@@ -137,16 +138,22 @@ impl Survey {
         }
     }
 
-    /// Slow zerglings would get there too late.
-    fn can_call(&self, world: &World) -> bool {
+    /// Slow zerglings would get there too late, unless the enemy's army is tied to our door.
+    fn can_call(&self, context: &Context) -> bool {
+        let world = context.world;
         self.call.is_possible(world.frame)
-            && world.holdings.upgrades.has(UpgradeType::Metabolic_Boost)
+            && (world.holdings.upgrades.has(UpgradeType::Metabolic_Boost)
+                || counterattack::must_break_out(
+                    world.front_base().center,
+                    &self.finished,
+                    context,
+                ))
     }
 
     /// Asks for a few more zerglings, if with those some target would pay.
     fn look_for_larger(&mut self, pack: Pack, from: Pixel, context: &mut Context) {
         let (world, most) = (context.world, context.config.runby.max_size);
-        if !self.can_call(world) {
+        if !self.can_call(context) {
             return;
         }
         let growth = world.frame.0 / GROWTH_FRAMES;

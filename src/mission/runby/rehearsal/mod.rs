@@ -167,6 +167,20 @@ impl Rehearsal {
                 .any(covers),
         }
     }
+
+    /// For a pack that first takes `damage`, which falls on one zergling at a time.
+    pub fn after(damage: i32, pack: Pack, rehearse: impl Fn(Pack) -> Self) -> Self {
+        let dead = (damage / pack.kind.max_hit_points()).min(pack.size - 1);
+        let size = pack.size - dead;
+        let mut rest = rehearse(Pack {
+            size,
+            health: (pack.health - damage).max(size),
+            ..pack
+        });
+        rest.damage = rest.damage.max(damage);
+        rest.payoff.cost += dead * rules::value(pack.kind);
+        rest
+    }
 }
 
 fn damage(own: &[Fighter], config: &RunbyConfig) -> i32 {

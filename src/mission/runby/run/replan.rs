@@ -9,6 +9,7 @@ use crate::mission::runby::setbacks::living_block;
 use crate::path::{Query, Reason};
 use crate::squad::Context;
 use crate::squad::route::{along, distance_to};
+use crate::world::RunbyKind;
 
 /// This many pixels from the target, turning back costs as much as going on.
 const POINT_OF_NO_RETURN: i32 = 400;
@@ -54,7 +55,7 @@ impl Runby {
                 proposed
             });
         self.toll = self.toll.max(ahead.toll);
-        self.reason_to_give_up(&ahead, context)
+        self.reason_to_give_up(&ahead, route.length, context)
             .filter(|_| route.length > POINT_OF_NO_RETURN)
     }
 
@@ -97,12 +98,20 @@ impl Runby {
             .filter(|on_course| on_course.damage < damage + cost)
     }
 
-    fn reason_to_give_up(&self, ahead: &Rehearsal, context: &Context) -> Option<String> {
+    fn reason_to_give_up(
+        &self,
+        ahead: &Rehearsal,
+        to_go: i32,
+        context: &Context,
+    ) -> Option<String> {
         let (health, taken) = (
             self.pack(context.world).health,
             self.tally.report.damage_taken,
         );
         let Rehearsal { damage, payoff, .. } = *ahead;
+        // Soldiers that follow it all the way home have given up their attack, which is gain enough.
+        let is_breaking_out = self.tally.report.kind == RunbyKind::Counterattack
+            && to_go > context.config.runby.commit_distance;
         // What it has come through, it would have to go back through.
         if (damage - taken) * 100 > health * context.config.runby.abort_damage_percent {
             Some(format!(
@@ -110,6 +119,7 @@ impl Runby {
             ))
         } else if 200 * payoff.gain < context.config.runby.min_return_percent * payoff.cost
             && taken < UNHURT
+            && !is_breaking_out
         {
             Some(format!(
                 "it would now gain {} minerals, and lose {}",
