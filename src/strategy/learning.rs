@@ -77,17 +77,23 @@ pub(super) fn choose(setup: &Setup, config: &Config) -> (usize, String) {
     (index, reason)
 }
 
-pub(super) fn is_usual(sign: Sign, setup: &Setup) -> bool {
-    let latest = &setup.history[setup.history.len().saturating_sub(HABIT_GAMES)..];
-    let shown = latest
-        .iter()
-        .filter(|game| game.signs.iter().any(|it| it == sign.name()));
-    2 * shown.count() > latest.len()
+fn latest_games(setup: &Setup) -> &[PastGame] {
+    &setup.history[setup.history.len().saturating_sub(HABIT_GAMES)..]
 }
 
-pub(super) fn has_just_won(sign: Sign, setup: &Setup) -> bool {
-    (setup.history.last())
-        .is_some_and(|game| !game.won && game.signs.iter().any(|it| it == sign.name()))
+fn showed(game: &PastGame, sign: Sign) -> bool {
+    game.signs.iter().any(|it| it == sign.name())
+}
+
+pub(super) fn is_usual(sign: Sign, setup: &Setup) -> bool {
+    let latest = latest_games(setup);
+    2 * latest.iter().filter(|it| showed(it, sign)).count() > latest.len()
+}
+
+pub(super) fn has_lately_won(sign: Sign, setup: &Setup) -> bool {
+    latest_games(setup)
+        .iter()
+        .any(|it| !it.won && showed(it, sign))
 }
 
 /// In percent of a win. An opening that got us to the late game is nearer to winning than one that died at once.

@@ -50,7 +50,7 @@ impl<'a> Outlook<'a> {
         match term {
             Term::Sign(sign) => self.intel.shows(sign),
             Term::Usually(sign) => super::learning::is_usual(sign, &self.world.setup),
-            Term::Lately(sign) => super::learning::has_just_won(sign, &self.world.setup),
+            Term::Lately(sign) => super::learning::has_lately_won(sign, &self.world.setup),
             Term::Race(race) => self.race().unwrap_or(Race::Random) == race,
             Term::Enemy(kind, count) => self.intel.count(kind) >= count,
             Term::Own(target) => self.has(target),

@@ -204,16 +204,11 @@ fn opponent_that_usually_expands_behind_a_forge_is_met_with_a_hatchery_first() {
 }
 
 #[test]
-fn protoss_whose_rush_has_just_won_is_met_with_early_zerglings() {
-    let forge = ("forge-expand", true);
-    let floods = |won| {
-        switches(
-            "12-hatch-hydralisk",
-            &[forge, forge, ("rush", won)],
-            "9-pool-flood",
-        )
-    };
-    assert!(floods(false) && !floods(true));
+fn protoss_whose_proxy_has_lately_won_is_met_with_early_zerglings() {
+    let floods = |games: &[_]| switches("12-hatch-hydralisk", games, "9-pool-flood");
+    let (forge, lost, held) = (("forge-expand", true), ("proxy", false), ("proxy", true));
+    assert!(floods(&[lost, forge, forge]));
+    assert!(!floods(&[forge, forge, held]) && !floods(&[lost, forge, forge, forge]));
 }
 
 #[test]
