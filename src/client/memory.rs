@@ -47,6 +47,13 @@ impl SharedMemory {
         unsafe { (*self.data.as_ptr()).players[id] }
     }
 
+    /// Which tiles are in sight, and which have creep. Asking rsbwapi tile by tile would be a fifth of a quiet frame.
+    pub(super) fn tiles(&self) -> [&[[bool; 256]; 256]; 2] {
+        let data = self.data.as_ptr();
+        // SAFETY: the memory is mapped, and the server leaves it alone during the client's turn.
+        unsafe { [&(*data).isVisible, &(*data).hasCreep] }
+    }
+
     /// Lets `edit` read and change each of this turn's events, even while rsbwapi goes through them.
     pub(super) fn edit_events(&self, mut edit: impl FnMut(&mut Event)) {
         let data = self.data.as_ptr();

@@ -113,7 +113,7 @@ impl Observer {
         }
     }
 
-    pub(super) fn look(&mut self, game: &Game, events: &mut Events) {
+    pub(super) fn look(&mut self, game: &Game, memory: &SharedMemory, events: &mut Events) {
         let mut units = std::mem::take(&mut self.seen.units);
         units.clear();
         units.extend(
@@ -163,9 +163,10 @@ impl Observer {
                 source: None,
                 remaining_frames: 0,
             }));
-        seen.visible.refill(|at| game.is_visible((at.x, at.y)));
+        let [visible, creep] = memory.tiles();
+        seen.visible.refill_from_columns(visible);
         if seen.frame.0 < CREEP_PERIOD || seen.frame.every(CREEP_PERIOD, 1) {
-            seen.creep.refill(|at| game.has_creep((at.x, at.y)));
+            seen.creep.refill_from_columns(creep);
         }
     }
 

@@ -234,7 +234,7 @@ impl<'a> Session<'a> {
         let mut backstop =
             Backstop::after(Duration::from_millis(self.config.budget.backstop_ms as u64));
         fail_if_asked(&"Client", Frame(frame));
-        player.observer.look(game, &mut self.events);
+        player.observer.look(game, self.memory, &mut self.events);
         let output = player.bot.step(&player.observer.seen, &mut backstop);
         output.log_decisions(Frame(frame));
         issue::send(output, game);

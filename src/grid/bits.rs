@@ -25,19 +25,32 @@ impl<const SIZE: i32> BitGrid<SIZE> {
         }
     }
 
-    pub fn from_fn(width: i32, height: i32, is_set: impl FnMut(Point<SIZE>) -> bool) -> Self {
+    pub fn from_fn(width: i32, height: i32, mut is_set: impl FnMut(Point<SIZE>) -> bool) -> Self {
         let mut grid = Self::new(width, height);
-        grid.refill(is_set);
+        for (index, word) in grid.words.iter_mut().enumerate() {
+            let y = (index / grid.words_per_row) as i32;
+            let left = (index % grid.words_per_row * 64) as i32;
+            *word = (0..(width - left).min(64)).fold(0, |word, bit| {
+                word | u64::from(is_set(Point::new(left + bit, y))) << bit
+            });
+        }
         grid
     }
 
-    pub fn refill(&mut self, mut is_set: impl FnMut(Point<SIZE>) -> bool) {
-        for (index, word) in self.words.iter_mut().enumerate() {
-            let y = (index / self.words_per_row) as i32;
-            let left = (index % self.words_per_row * 64) as i32;
-            *word = (0..(self.width - left).min(64)).fold(0, |word, bit| {
-                word | u64::from(is_set(Point::new(left + bit, y))) << bit
-            });
+    /// Takes `columns[x][y]`, as BWAPI keeps its grids. Eight rows are read at once.
+    pub fn refill_from_columns(&mut self, columns: &[[bool; 256]; 256]) {
+        let (width, height) = (self.width as usize, self.height as usize);
+        self.words.fill(0);
+        for (octet, left) in columns[..width].chunks(8).zip((0..).step_by(8)) {
+            for top in (0..height).step_by(8) {
+                let rows = octet.iter().zip(0..).fold(0, |rows, (column, x)| {
+                    let cells = column.as_chunks::<8>().0[top / 8];
+                    rows | u64::from_le_bytes(cells.map(u8::from)) << x
+                });
+                for (y, row) in (top..height).zip(rows.to_le_bytes()) {
+                    self.words[y * self.words_per_row + left / 64] |= u64::from(row) << (left % 64);
+                }
+            }
         }
     }
 
@@ -122,6 +135,19 @@ impl<const SIZE: i32> BitGrid<SIZE> {
 mod tests {
     use super::*;
     use crate::grid::Tile;
+
+    #[test]
+    fn columns_give_the_same_cells_whatever_the_size_and_nothing_past_it() {
+        let is_set = |x: usize, y: usize| (x * x + 3 * y * x + y) % 7 < 3;
+        let columns = std::array::from_fn(|x| std::array::from_fn(|y| is_set(x, y)));
+        for (width, height) in [(256, 256), (96, 128), (70, 13)] {
+            let mut grid = BitGrid::<32>::from_fn(width, height, |_| true);
+            grid.refill_from_columns(&columns);
+            let expected =
+                BitGrid::from_fn(width, height, |at| is_set(at.x as usize, at.y as usize));
+            assert_eq!(grid, expected);
+        }
+    }
 
     #[test]
     fn cells_on_both_sides_of_a_word_boundary_are_kept_apart() {
