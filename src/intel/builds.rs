@@ -5,7 +5,7 @@ use rsbwapi::{Race, UnitType as U};
 use super::Intel;
 use crate::grid::Frame;
 use crate::playbook::Sign;
-use crate::world::{Base, Enemy, Layer, Unit, World, rules};
+use crate::world::{Base, Enemy, Layer, Unit, Upgrades, World, rules};
 
 /// A pool that is finished before these was started on fewer than nine drones, or on nine.
 const EARLY_POOL: i32 = 2150;
@@ -13,6 +13,9 @@ const NINE_POOL: i32 = 2850;
 /// Zerglings that are out before these came from such pools.
 const EARLY_ZERGLINGS: i32 = 3050;
 const NINE_POOL_ZERGLINGS: i32 = 3500;
+/// A 9 pool's hatch well after the first of these, and none has its speed before the second.
+const NINE_POOL_HATCHING: i32 = 2950;
+const SLOW_ZERGLINGS: i32 = 4000;
 /// An opening that has not been seen by this may be anything.
 const SCOUTED_BY: i32 = 2800;
 /// Until this, an opening can be told from what stands.
@@ -107,6 +110,19 @@ fn second_base(intel: &Intel, world: &World) -> Option<Frame> {
     (away.map(|enemy| enemy.ready_at).min()).filter(|_| intel.race.is_some())
 }
 
+/// The frame by which a slow zergling must have hatched, to have walked to where one was seen.
+fn first_hatching(world: &World) -> Option<Frame> {
+    let speed = rules::speed(U::Zerg_Zergling, &Upgrades::default());
+    let early = super::soldiers(world)
+        .filter(|it| it.unit.kind == U::Zerg_Zergling && it.last_seen.0 < SLOW_ZERGLINGS);
+    let hatchings = early.filter_map(|it| {
+        let walks = (world.bases.enemy_starts())
+            .filter_map(|start| world.ground_distance(start.center, it.unit.position));
+        Some(Frame(it.last_seen.0 - 256 * walks.min()? / speed))
+    });
+    hatchings.min()
+}
+
 #[rustfmt::skip]
 fn zerg(intel: &Intel, world: &World) -> Vec<Evidence> {
     let pool = intel.sightings.ready_at(U::Zerg_Spawning_Pool);
@@ -121,6 +137,8 @@ fn zerg(intel: &Intel, world: &World) -> Vec<Evidence> {
     opening(intel, [
         (before(pool, EARLY_POOL) || before(zerglings, EARLY_ZERGLINGS) && !is_late_pool && !before(pool, NINE_POOL),
             Sign::FourPool, "its pool came before its ninth drone"),
+        (before(first_hatching(world), NINE_POOL_HATCHING), Sign::FourPool,
+            "its zerglings have come further than a 9 pool's could have"),
         (before(pool, NINE_POOL) || before(zerglings, NINE_POOL_ZERGLINGS), Sign::NinePool,
             "its pool came on about nine drones"),
         (is_opening && is_hatch_first, Sign::HatchFirst, "its second hatchery came before its pool"),

@@ -57,6 +57,18 @@ fn builds_go_by_their_usual_names() {
     }
 }
 
+#[test]
+fn zerglings_tell_their_pool_by_how_far_they_have_walked() {
+    let builds = |x, y| {
+        let mut scene = base_with(UnitType::Zerg_Hatchery, &[]);
+        scene.enemy(UnitType::Zerg_Zergling, x, y);
+        let (intel, _) = watch(&mut scene, 3180..3201, |_| {});
+        intel.builds().collect::<Vec<_>>()
+    };
+    assert_eq!(builds(600, 500), [Sign::FourPool]);
+    assert_eq!(builds(1500, 1500), [Sign::NinePool]);
+}
+
 /// A nexus and two gateways that are seen once, and then lost in the fog.
 fn lose_sight(scene: &mut Scene) {
     if scene.seen.frame.0 == 1 {
