@@ -13,6 +13,8 @@ use crate::world::{Base, BaseIndex, Enemy, Layer, Role, Unit, UnitId, World, rul
 /// Enemies this many pixels from one of our bases are attacking it, until they have been out of sight for so many frames.
 const INTRUSION: i32 = 560;
 const LINGER_FRAMES: i32 = 96;
+/// A vulture this many pixels from a mineral line can hit its drones.
+const AT_THE_DRONES: i32 = 288;
 /// A transport counts from this many frames before it is that near.
 const DROP_WARNING: i32 = 96;
 /// Defenders follow them this many pixels from the base.
@@ -205,6 +207,13 @@ fn is_transport(unit: &Unit) -> bool {
 }
 
 fn intrusion(base: &Base, world: &World) -> Option<Intrusion> {
+    // A few vultures outside the sunkens would keep a whole army at home, running after them.
+    let is_bait = |unit: &Unit| {
+        unit.kind == UnitType::Terran_Vulture
+            && unit.position.distance(base.mineral_line) > AT_THE_DRONES
+            && crate::economy::buildings_at(UnitType::Zerg_Sunken_Colony, base, world)
+                .any(Unit::is_completed)
+    };
     let is_intruder = |enemy: &&Enemy| {
         let unit = &enemy.unit;
         let is_hostile = || {
@@ -222,6 +231,7 @@ fn intrusion(base: &Base, world: &World) -> Option<Intrusion> {
             .min(ahead.distance(base.center))
             <= INTRUSION
             && is_hostile()
+            && !is_bait(unit)
             && (unit.kind.is_building() || world.frame - enemy.last_seen < LINGER_FRAMES)
             && (unit.layer() == Layer::Air
                 || is_in_walking_reach(base.center, unit.position, world))

@@ -78,3 +78,16 @@ fn soldiers_that_were_seen_behind_a_front_rank_count_long_after() {
     };
     assert!(attacks(0) && !attacks(12));
 }
+
+#[test]
+fn vulture_is_left_to_the_sunken_until_it_comes_for_the_drones() {
+    let called = |has_sunken, x| {
+        let mut scene = army_at_home();
+        if has_sunken {
+            scene.own(rsbwapi::UnitType::Zerg_Sunken_Colony, 480, 416);
+        }
+        scene.enemy(Terran_Vulture, x, 200);
+        defenders(&scene) > 0
+    };
+    assert!(!called(true, 800) && called(true, 300) && called(false, 800));
+}
