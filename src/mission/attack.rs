@@ -121,8 +121,11 @@ impl Attack {
         // Both sides' flyers are off raiding as often as not, and staying at home is no answer to theirs.
         let weight =
             |unit: &Unit| worth.of(unit.kind) / if unit.layer() == Layer::Air { 2 } else { 1 };
-        // Those that defend a base or are on a runby will not be there.
-        let flocks = context.others.iter().filter(|it| it.role == Role::Harass);
+        // Those that defend a base will not be there. Flocks and raids will, or draw as much away.
+        let flocks = context
+            .others
+            .iter()
+            .filter(|it| matches!(it.role, Role::Harass | Role::Runby));
         let all = army
             .iter()
             .copied()

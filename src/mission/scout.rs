@@ -3,7 +3,7 @@
 
 use rsbwapi::{Race, UnitType};
 
-use super::{Mission, overlords};
+use super::{Mission, outskirts, overlords};
 use crate::combat::reach;
 use crate::economy::Wish;
 use crate::grid::{Frame, Pixel};
@@ -20,6 +20,10 @@ const STEP_FRAMES: i32 = 4;
 /// Times in frames. A zergling is spared for the door from the first of these, and for the other bases from the second.
 const FIRST_SENTRY: i32 = 3600;
 const FIRST_EXPLORER: i32 = 6500;
+/// So many seekers set out from this frame, once the enemy has its natural and we have so many zerglings.
+const SEEKERS: i32 = 2;
+const SPARING: usize = 8;
+const FIRST_SEEKER: i32 = 9600;
 /// An enemy that has expanded has nothing to move out with before this.
 const LATE_SENTRY: i32 = 5600;
 /// The wait after losing a sentry, and an explorer.
@@ -37,6 +41,8 @@ const PATIENCE: i32 = 900;
 const GIVEN_UP: i32 = 2700;
 /// A place is no more worth a look for having gone unseen longer than this.
 const STALEST: i32 = 4000;
+/// A seeker walks this many pixels further to a base for each frame more that it has gone unseen.
+const CURIOSITY: i32 = 2;
 /// A drone minds a walk this many times less than a zergling does.
 const RESTLESS: i32 = 3;
 /// A soldier is avoided until it has been out of sight for this long.
@@ -60,8 +66,10 @@ enum Duty {
     Opening,
     /// The zergling that watches its door.
     Sentry,
-    /// The zergling that goes round the bases.
+    /// The zergling that tries to see into its bases, and goes round the others.
     Explorer,
+    /// The zerglings that go round the free bases, so that a new one is found while it is bare.
+    Seeker,
 }
 
 #[derive(Debug)]
@@ -78,7 +86,7 @@ pub(super) struct Scout {
     walkers: Vec<Walker>,
     given_up: Vec<(Pixel, Frame)>,
     /// By duty, from when another may be sent.
-    next: [Frame; 3],
+    next: [Frame; 4],
     wants_zergling: bool,
 }
 
@@ -116,8 +124,13 @@ impl Mission for Scout {
             };
             walker.course.abandon(context.navigator);
         }
-        for duty in [Duty::Opening, Duty::Sentry, Duty::Explorer] {
-            let is_open = self.walkers.iter().all(|it| it.duty != duty)
+        for duty in [Duty::Opening, Duty::Sentry, Duty::Explorer, Duty::Seeker] {
+            let most = if duty == Duty::Seeker {
+                SEEKERS as usize
+            } else {
+                1
+            };
+            let is_open = self.walkers.iter().filter(|it| it.duty == duty).count() < most
                 && world.frame >= self.next[duty as usize];
             if is_open
                 && is_wanted(duty, context)
@@ -146,9 +159,15 @@ impl Mission for Scout {
         }
         self.given_up
             .retain(|&(_, since)| world.frame - since < GIVEN_UP);
-        for walker in &mut self.walkers {
+        for index in 0..self.walkers.len() {
+            let taken: Vec<Pixel> = self
+                .walkers
+                .iter()
+                .filter_map(|it| Some(it.errand?.0))
+                .collect();
+            let walker = &mut self.walkers[index];
             if let Some(unit) = world.own_unit(walker.unit[0]) {
-                walker.review_errand(unit, &mut self.given_up, context);
+                walker.review_errand(unit, &taken, &mut self.given_up, context);
                 let action = walker.walk(unit, context);
                 context.order(unit.id, action);
             }
@@ -204,6 +223,15 @@ fn is_wanted(duty: Duty, context: &Context) -> bool {
             };
             now >= first && intel.door.is_some() && !intel.shows(Sign::Rush)
         }
+        Duty::Seeker => {
+            now >= FIRST_SEEKER
+                && (world.own.iter())
+                    .filter(|it| it.kind == UnitType::Zerg_Zergling)
+                    .count()
+                    >= SPARING
+                && intel.shows(Sign::Expansion)
+                && !world.enemies.has_raiders()
+        }
         Duty::Explorer => now >= FIRST_EXPLORER || (now >= FIRST_SENTRY && intel.door.is_none()),
     }
 }
@@ -235,6 +263,7 @@ impl Walker {
     fn review_errand(
         &mut self,
         unit: &Unit,
+        taken: &[Pixel],
         given_up: &mut Vec<(Pixel, Frame)>,
         context: &Context,
     ) {
@@ -247,7 +276,12 @@ impl Walker {
         }
         self.errand.take_if(|(at, _)| world.visible.get(at.tile()));
         if self.errand.is_none() && self.duty != Duty::Sentry {
-            self.errand = next_errand(unit, given_up, world).map(|at| (at, world.frame));
+            let is_open = |at: &Pixel| !taken.contains(at) && given_up.iter().all(|it| it.0 != *at);
+            let errand = match self.duty {
+                Duty::Seeker => next_free_base(unit, is_open, world),
+                _ => next_errand(unit, given_up, world),
+            };
+            self.errand = errand.map(|at| (at, world.frame));
         }
     }
 
@@ -331,6 +365,24 @@ fn next_errand(walker: &Unit, given_up: &[(Pixel, Frame)], world: &World) -> Opt
         // Gateways and barracks may stand at the natural, so a drone does not stay long in an empty main.
         let way = (walk(at)? + remoteness) / if walker.kind.is_worker() { RESTLESS } else { 1 };
         Some((way - age(at).min(STALEST), at))
+    });
+    scored.min().map(|(_, at)| at)
+}
+
+fn next_free_base(seeker: &Unit, is_open: impl Fn(&Pixel) -> bool, world: &World) -> Option<Pixel> {
+    let free = outskirts::bases(world).filter(|it| it.holder == Holder::Nobody);
+    let unseen =
+        (free.map(|it| it.center)).filter(|at| is_open(at) && !world.visible.get(at.tile()));
+    let scored = unseen.filter_map(|at| {
+        let [way, theirs, ours] = [
+            seeker.position,
+            world.enemy_side(),
+            world.front_base().center,
+        ]
+        .map(|from| world.ground_distance(from, at));
+        let age = (world.frame - world.last_seen(at.tile())).min(STALEST / 2);
+        // It expands near its own bases, and away from ours.
+        Some((way? + (theirs? - ours?) / 2 - CURIOSITY * age, at))
     });
     scored.min().map(|(_, at)| at)
 }

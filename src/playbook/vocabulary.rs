@@ -96,6 +96,7 @@ vocabulary! {
         Attack = "attack",
         Drop = "drop",
         Ferry = "ferry",
+        Raid = "raid",
     }
 }
 

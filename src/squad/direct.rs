@@ -186,10 +186,11 @@ fn with_berth(place: Pixel, dangers: &[retreat::Danger]) -> Pixel {
     })
 }
 
-/// Flyers on a raid pass buildings by, and so does a squad that is needed at home.
+/// Flyers and zerglings on a raid pass buildings by, and so does a squad that is needed at home.
 fn is_worth_stopping_for(target: &Enemy, squad: &Squad, world: &World) -> bool {
-    let is_urgent = squad.layer == Layer::Air || matches!(squad.role, Role::Defence | Role::Escort);
-    let is_far = matches!(squad.objective, Objective::Attack(to) if squad.center.distance(to) > NEARLY_THERE);
+    let is_urgent = squad.layer == Layer::Air
+        || matches!(squad.role, Role::Defence | Role::Escort | Role::Runby);
+    let is_far = matches!(squad.objective, Objective::Attack(to) | Objective::Join(to) if squad.center.distance(to) > NEARLY_THERE);
     let is_harmless = target.unit.kind.is_building() && reach(target, squad.layer, world).is_none();
     !(is_urgent && is_far && is_harmless)
 }

@@ -116,7 +116,11 @@ fn way_on_foot(squad: &Squad, to: Pixel, world: &World) -> Query {
     let to = legs::canal(squad.center, to, world).map_or(to, |canal| canal.position);
     let query = Query::new(mover, squad.center, to);
     if matches!(squad.objective, Objective::Join(_)) {
-        query
+        if squad.role == Role::Runby {
+            query.unseen()
+        } else {
+            query
+        }
     } else if matches!(squad.role, Role::Defence | Role::Escort)
         || squad.center.distance(to) < ARRIVING
     {

@@ -1,6 +1,7 @@
 //! The whole bot, shown one situation for a second or two.
 
 mod defence;
+mod raids;
 mod runbys;
 
 use rsbwapi::UpgradeType;

@@ -75,7 +75,7 @@ fn pack_does_not_commit_to_a_way_that_it_has_not_seen() {
     );
 }
 
-fn zerglings(scene: &mut Scene) -> impl Iterator<Item = &mut Unit> {
+pub(super) fn zerglings(scene: &mut Scene) -> impl Iterator<Item = &mut Unit> {
     scene
         .seen
         .units
@@ -283,4 +283,21 @@ fn spare_defiler_follows_a_pack_and_swarms_the_cannons_that_it_runs_past() {
         (orders.iter()).any(|it| matches!(it.action, Action::Cast(TechType::Dark_Swarm, _)))
     };
     assert!(swarms(2) && !swarms(1));
+}
+
+#[test]
+fn forge_is_taken_to_mean_cannons_at_workers_that_have_not_been_seen() {
+    let expects_them_all = |has_forge| {
+        let mut scene = open_base();
+        scene.seen.visible = BitGrid::from_fn(64, 64, |tile| tile.y < 50 || tile.x > 50);
+        scene.seen.units.retain(|it| it.kind != Protoss_Probe);
+        if has_forge {
+            scene.enemy(UnitType::Protoss_Forge, 1900, 1900);
+        }
+        let (_, output) = watch(&scene, &[]);
+        let is_all = |it: &Decision| it.reason.contains("kill 11 workers");
+        assert!(chose(&output, "launch runby"));
+        output.decisions.iter().any(is_all)
+    };
+    assert!(expects_them_all(false) && !expects_them_all(true));
 }

@@ -8,8 +8,6 @@ use crate::intel::Group;
 use crate::squad::Context;
 use crate::world::{Layer, RunbyKind, RunbyReport, Unit, rules};
 
-/// The pack that is worth making for it.
-pub(super) const PACK: i32 = 8;
 /// An army of this value is about to move out; and one of the next, at our door, is most of what an early attack has.
 const ARMY: i32 = 450;
 const EARLY_ATTACK: i32 = 300;

@@ -13,7 +13,7 @@ mod prospect;
 pub(super) mod rehearsal;
 mod run;
 mod setbacks;
-mod spare;
+pub(super) mod spare;
 mod staging;
 pub(super) mod survey;
 pub(super) mod tally;
@@ -50,7 +50,7 @@ pub(super) struct Runbys {
 }
 
 /// Those of a squad's zerglings that are on offer.
-fn zerglings<'a>(squad: &Squad, offered: &[&'a Unit]) -> Vec<&'a Unit> {
+pub(super) fn zerglings<'a>(squad: &Squad, offered: &[&'a Unit]) -> Vec<&'a Unit> {
     let is_member =
         |unit: &&Unit| unit.kind == UnitType::Zerg_Zergling && squad.members.contains(&unit.id);
     offered.iter().copied().filter(is_member).collect()
@@ -140,13 +140,8 @@ impl Runbys {
     /// How many zerglings the strategy is asked for.
     fn demand(&self, context: &Context) -> i32 {
         let is_called_for = self.active.is_empty() && !is_mopping_up(context);
-        let in_advance = self.staging.is_none()
-            && counterattack::is_door_open(context)
-            && counterattack::is_due(&self.survey.finished, context);
-        (self.survey.call.size(context.world.frame))
-            .or(in_advance.then_some(counterattack::PACK))
-            .filter(|_| is_called_for)
-            .unwrap_or(0)
+        let size = self.survey.call.size(context.world.frame);
+        size.filter(|_| is_called_for).unwrap_or(0)
     }
 
     /// The middle of the first pack whose way or target is defended.

@@ -20,6 +20,8 @@ const ABSENCE: i32 = 5;
 const FEWEST_KILLS: i32 = 3;
 /// A squad of this value draws the defenders off.
 const DIVERSION: i32 = 600;
+/// It sets out only if the way would cost this many percent of its hit points less than it would turn back at.
+const LEEWAY: i32 = 15;
 /// A pack jams in gaps that only fit one zergling, so it takes the ways that this would, where there are any.
 pub(super) const ABREAST: UnitType = UnitType::Zerg_Ultralisk;
 
@@ -157,7 +159,9 @@ impl Prospect {
                 Objection::AlreadyThere,
             ),
             (
-                rehearsal.survivors * 100 < pack.size * config.min_survivors_percent,
+                rehearsal.survivors * 100 < pack.size * config.min_survivors_percent
+                    || rehearsal.damage * 100
+                        > pack.health * (config.abort_damage_percent - LEEWAY),
                 Objection::TooFewArrive,
             ),
             (

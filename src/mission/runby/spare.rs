@@ -14,13 +14,13 @@ const SECOND_THOUGHTS: i32 = 48;
 const MOPPING_UP: i32 = 4;
 /// The enemy has lost a fight once its dead are worth this much.
 const LOST_FIGHT: i32 = 200;
-/// A pack may be this many percent of the army when it has a promising target, and when it has none.
-const SHARE_WITH_TARGET: i32 = 50;
-const SHARE_WITHOUT: i32 = 30;
+/// A pack may be this many percent of the army, and this many of one that can attack.
+const SHARE: i32 = 50;
+const UNMISSED: i32 = 6;
 /// Soldiers this many pixels from a squad are fighting it.
 const ENGAGED: i32 = 480;
 
-/// Whether the pack may leave its squad to wait for this prospect, or for a better one.
+/// Whether the pack may leave its squad to wait for this prospect.
 pub(super) fn can_spare(
     squad: &Squad,
     pack: &[&Unit],
@@ -37,21 +37,32 @@ pub(super) fn can_spare(
         squad.stance == Stance::Retreating || matches!(squad.objective, Objective::Guard(_));
     let is_unopposed =
         context.intel.army() <= army - value && world.enemies.race() != Some(Race::Zerg);
-    let is_idle = if prospect.is_promising() {
-        // An army that marched on would only spend them on the static defence.
-        let has_better_use = prospect.rehearsal.toll > 0 || (is_fast && is_waiting);
-        (is_fast && (share < SHARE_WITH_TARGET || is_unopposed))
-            || (has_better_use && prospect.pays())
-    } else {
-        is_fast
-            && share < SHARE_WITHOUT
-            && army - value >= context.intel.army() - context.intel.air_army
-    };
-    is_idle && !is_needed_at_home(pack, context)
+    // An army that marched on would only spend them on the static defence.
+    let has_better_use = prospect.rehearsal.toll > 0 || (is_fast && is_waiting);
+    let is_idle =
+        (is_fast && (share < SHARE || is_unopposed)) || (has_better_use && prospect.pays());
+    prospect.is_promising()
+        && is_idle
+        && !is_needed_for_the_attack(value, context)
+        && !is_needed_at_home(pack, context)
 }
 
-/// Counts the walkers that are marching on us, and those that could get there before the pack is back.
+/// Whether the army can attack, and would miss a pack of this value. One that waited would only put the attack off. A pack
+/// that is most of the army is the attack.
+pub(in crate::mission) fn is_needed_for_the_attack(pack: i32, context: &Context) -> bool {
+    let own = context.world.own.iter();
+    let army = rules::total_value(own.filter(|it| rules::is_soldier(it.kind)));
+    100 * army >= context.config.army.attack_percent * context.intel.army()
+        && (UNMISSED * army..SHARE * army).contains(&(100 * pack))
+}
+
 pub(super) fn is_needed_at_home(pack: &[&Unit], context: &Context) -> bool {
+    held_percent(pack, context) < 100
+}
+
+/// The soldiers and sunkens that would stay, in percent of the walkers that are marching on us, or that could get there
+/// before the pack is back.
+pub(in crate::mission) fn held_percent(pack: &[&Unit], context: &Context) -> i32 {
     let (world, intel) = (context.world, context.intel);
     let coming: i32 = intel
         .groups
@@ -62,7 +73,10 @@ pub(super) fn is_needed_at_home(pack: &[&Unit], context: &Context) -> bool {
     let zerglings = intel.count(UnitType::Zerg_Zergling) * rules::value(UnitType::Zerg_Zergling);
     let defenders = (world.own.iter())
         .filter(|unit| rules::is_soldier(unit.kind) || unit.kind == UnitType::Zerg_Sunken_Colony);
-    coming.max(zerglings) > rules::total_value(defenders) - rules::total_value(pack.iter().copied())
+    let staying = rules::total_value(defenders) - rules::total_value(pack.iter().copied());
+    (100 * staying)
+        .checked_div(coming.max(zerglings))
+        .unwrap_or(i32::MAX)
 }
 
 pub(super) fn is_in_a_fight(squad: &Squad, world: &World) -> bool {

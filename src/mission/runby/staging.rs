@@ -4,7 +4,7 @@ use rsbwapi::UnitType;
 
 use super::hideout::{hideout, is_watched};
 use super::prospect::{Objection, Prospect};
-use super::spare::is_needed_at_home;
+use super::spare::{is_needed_at_home, is_needed_for_the_attack};
 use super::{counterattack, lanes};
 use crate::grid::{Frame, Pixel};
 use crate::mission::scout::shy_away;
@@ -13,7 +13,9 @@ use crate::squad::Context;
 use crate::squad::group::{self, Stance, units};
 use crate::squad::route::Course;
 use crate::threat::Sources;
-use crate::world::{Action, Layer, Role, RunbyKind, SquadId, SquadView, Unit, UnitId, World};
+use crate::world::{
+    Action, Layer, Role, RunbyKind, SquadId, SquadView, Unit, UnitId, World, rules,
+};
 
 /// The pack comes no nearer than this many pixels to ground that is still to be looked at.
 const STAND_OFF: i32 = 448;
@@ -194,6 +196,8 @@ impl Staging {
         let is_shut_in = way_home < INDOORS && !counterattack::is_door_open(context);
         if pack.len() < self.fewest {
             Some("too few are left")
+        } else if is_needed_for_the_attack(rules::total_value(pack.iter().copied()), context) {
+            Some("the army is ready to attack")
         } else if can_wait {
             None
         } else if world.frame - self.since > context.config.runby.wait_frames {

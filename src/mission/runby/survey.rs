@@ -1,13 +1,13 @@
 //! Keeps a route open to each enemy mineral line, and remembers where runbys have failed.
 
-use rsbwapi::{UnitType, UpgradeType};
+use rsbwapi::{Race, UnitType, UpgradeType};
 
 use super::call::Call;
 use super::counterattack;
 use super::prospect::{ABREAST, Prospect, Ways};
-use super::rehearsal::Pack;
+use super::rehearsal::{Pack, ZERGLING_VALUE};
 use super::setbacks::{Setbacks, living_block};
-use super::spare::is_mopping_up;
+use super::spare::{is_mopping_up, is_needed_for_the_attack};
 use crate::grid::{Frame, Pixel};
 use crate::path::{Navigator, Query, RouteId};
 use crate::squad::Context;
@@ -138,10 +138,12 @@ impl Survey {
         }
     }
 
-    /// Slow zerglings would get there too late, unless the enemy's army is tied to our door.
+    /// Slow zerglings would get there too late, unless the enemy's army is tied to our door. A Zerg has made its
+    /// answer by the time that any do.
     fn can_call(&self, context: &Context) -> bool {
         let world = context.world;
         self.call.is_possible(world.frame)
+            && context.intel.race != Some(Race::Zerg)
             && (world.holdings.upgrades.has(UpgradeType::Metabolic_Boost)
                 || counterattack::must_break_out(
                     world.front_base().center,
@@ -168,7 +170,9 @@ impl Survey {
             })
             // The same larvae could be drones.
             .find(|it| {
-                it.is_promising() && it.profit() >= (it.size - pack.size) / 2 * DRONE_FORGONE
+                it.is_promising()
+                    && !is_needed_for_the_attack(it.size * ZERGLING_VALUE, context)
+                    && it.profit() >= (it.size - pack.size) / 2 * DRONE_FORGONE
             });
         if let Some(prospect) = found {
             self.call.renew(&prospect, context);

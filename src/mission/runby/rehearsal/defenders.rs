@@ -39,6 +39,8 @@ const BEFORE_BASE: i32 = 192;
 /// In percent: the chance of such a cannon, and at most that of a lost soldier's being at home.
 const NEIGHBOUR_CHANCE: i32 = 20;
 const HOME_CHANCE: i32 = 50;
+/// In percent of one cannon: what a forge is taken to have put at the main's workers.
+const CANNONS_IN_MAIN: i32 = 200;
 /// Latecomers turn up this many points before the end of the way.
 const DOORSTEP: usize = 4;
 /// A pack makes about this many pixels a frame.
@@ -55,6 +57,7 @@ pub(in crate::mission) struct Unknowns<'a> {
     pub gap: Option<Pixel>,
     /// The army that is marching on us, and so will be further off by the time the pack gets there.
     pub marching: Option<&'a Group>,
+    pub has_forge: bool,
 }
 
 impl<'a> Unknowns<'a> {
@@ -77,6 +80,7 @@ impl<'a> Unknowns<'a> {
             army: kind.map(|it| (it, intel.unseen_army * at_home / 100 + growth)),
             gap: None,
             marching,
+            has_forge: intel.count(UnitType::Protoss_Forge) > 0,
         }
     }
 }
@@ -136,6 +140,7 @@ pub(super) fn muster(
         .flatten()
         .collect();
     defenders.extend(unseen(way, unknowns, world).into_iter().flatten());
+    defenders.extend(unseen_cannon(way, unknowns, world));
     defenders.retain(|it| it.chance > 0 && it.journey.is_none_or(|frames| frames < TOO_LATE));
     defenders.sort_by_key(|it| (it.journey, !is_rooted(&it.unit)));
     let doorstep = way[way.len().saturating_sub(DOORSTEP)];
@@ -244,4 +249,23 @@ fn unseen(
             }
         }),
     )
+}
+
+/// A Protoss with a forge mostly has cannons at the workers that we have not seen for long.
+fn unseen_cannon(way: &[Pixel], unknowns: Unknowns, world: &World) -> Option<Defender> {
+    let end = *way.last()?;
+    let base = world
+        .bases
+        .enemy_main()
+        .filter(|it| it.mineral_line.distance(end) < EARSHOT)?;
+    let mut known = world.enemies.near(base.mineral_line, EARSHOT / 2);
+    let is_likely = unknowns.has_forge
+        && world.frame - world.last_seen(base.mineral_line.tile()) > PARKED_FRAMES
+        && !known.any(|it| it.unit.kind == UnitType::Protoss_Photon_Cannon);
+    let kind = UnitType::Protoss_Photon_Cannon;
+    is_likely.then(|| Defender {
+        unit: Unit::new(UnitId::default(), kind, Side::Enemy, base.mineral_line),
+        chance: CANNONS_IN_MAIN,
+        journey: None,
+    })
 }

@@ -8,7 +8,8 @@ mod workers;
 use rsbwapi::UnitType;
 
 pub(in crate::mission) use defenders::Unknowns;
-pub(super) use workers::{Workers, has_arrived};
+pub(in crate::mission) use workers::Workers;
+pub(super) use workers::has_arrived;
 
 use crate::combat::{Aim, Fighter, Intent, Simulation, is_rooted, reach};
 use crate::config::RunbyConfig;
@@ -16,7 +17,7 @@ use crate::grid::Pixel;
 use crate::squad::route::along;
 use crate::world::{Base, Layer, Side, Unit, UnitId, World, rules};
 
-pub(super) const ZERGLING_VALUE: i32 = 25;
+pub(in crate::mission) const ZERGLING_VALUE: i32 = 25;
 /// In frames: no run and no hunt is counted on to last longer, and a hunt is judged this often.
 const LONGEST_RUN: i32 = 1200;
 const LONGEST_HUNT: i32 = 640;

@@ -22,7 +22,7 @@ const USUAL_WORKERS: i32 = 13;
 const AT_PATCH: i32 = 48;
 
 #[derive(Clone, Debug)]
-pub(in crate::mission::runby) struct Workers {
+pub(in crate::mission) struct Workers {
     pub kind: UnitType,
     /// Those that can be caught.
     pub count: i32,

@@ -1,0 +1,138 @@
+use rsbwapi::UnitType;
+
+use super::*;
+use crate::world::{Role, RunbyKind, RunbyReport};
+
+const THIRD: Pixel = Pixel::new(1728, 336);
+
+/// Twenty fast zerglings at home, against a Protoss whose third base is still free.
+fn before_a_third() -> Scene {
+    let mut scene = Scene::with_bases();
+    scene.seen.holdings.upgrades.levels[UpgradeType::Metabolic_Boost as usize] = 1;
+    for row in 0..8 {
+        let patch = Pixel::new(1920, 240 + 32 * row);
+        scene.add(UnitType::Resource_Mineral_Field, Side::Neutral, patch);
+    }
+    for row in 0..2 {
+        scene.row(
+            Zerg_Zergling,
+            Side::Own,
+            10,
+            Pixel::new(500, 480 + 24 * row),
+        );
+    }
+    scene.enemy(Protoss_Nexus, 1664, 1648);
+    scene.row(Protoss_Zealot, Side::Enemy, 8, Pixel::new(1400, 1600));
+    scene
+}
+
+fn bare_third() -> Scene {
+    let mut scene = before_a_third();
+    scene.enemy(Protoss_Nexus, THIRD.x, THIRD.y);
+    scene
+}
+
+fn raids(scene: &Scene) -> Vec<RunbyReport> {
+    watch(scene, &[]).0.runbys()
+}
+
+#[test]
+fn base_with_no_workers_yet_is_raided_unless_runbys_are_off() {
+    let reports = raids(&bare_third());
+    let [report] = &reports[..] else {
+        panic!("{reports:?}")
+    };
+    assert_eq!(report.kind, RunbyKind::OuterBase);
+    assert!(
+        report.launched >= 16 && report.target.distance(THIRD) < 160,
+        "{report:?}"
+    );
+    assert!(raids(&before_a_third()).is_empty());
+    assert!(
+        watch(&bare_third(), &["runby.enabled=false"])
+            .0
+            .runbys()
+            .is_empty()
+    );
+}
+
+#[test]
+fn no_raid_goes_to_three_cannons_or_past_many_vultures() {
+    let with = |kind, count, at| {
+        let mut scene = bare_third();
+        scene.row(kind, Side::Enemy, count, at);
+        raids(&scene).len()
+    };
+    let (beside, afar) = (THIRD.offset(0, 128), Pixel::new(1500, 1900));
+    assert_eq!(
+        [1, 3].map(|it| with(Protoss_Photon_Cannon, it, beside)),
+        [1, 0]
+    );
+    assert_eq!([1, 10].map(|it| with(Terran_Vulture, it, afar)), [1, 0]);
+}
+
+#[test]
+fn raid_razes_the_depot_and_is_scored_for_it() {
+    let mut scene = bare_third();
+    let (mut bot, _) = watch(&scene, &[]);
+    let nexus = scene.seen.units.last().unwrap().id;
+    for (unit, index) in runbys::zerglings(&mut scene).zip(0..) {
+        unit.position = THIRD.offset(-72, 4 * index - 40);
+    }
+    let output = show(&mut bot, &scene, 72..136);
+    assert!(chose(&output, "go in"), "{:?}", output.decisions);
+    assert!((output.commands.iter()).any(|it| it.action == Action::Attack(nexus)));
+
+    runbys::zerglings(&mut scene).for_each(|it| it.order_target = Some(nexus));
+    show(&mut bot, &scene, 136..137);
+    scene.seen.units.pop();
+    scene.seen.destroyed.push(nexus);
+    show(&mut bot, &scene, 137..138);
+    scene.seen.destroyed.clear();
+    assert!(chose(&show(&mut bot, &scene, 138..180), "end runby"));
+    assert_eq!(bot.runbys()[0].value_destroyed, 400);
+}
+
+#[test]
+fn main_is_raided_only_while_the_army_wins_without_the_zerglings() {
+    let raided = |hydralisks| {
+        let mut scene = before_a_third();
+        scene.seen.units.retain(|it| it.kind != Protoss_Zealot);
+        scene.row(Protoss_Zealot, Side::Enemy, 8, Pixel::new(800, 1950));
+        scene.row(Protoss_Probe, Side::Enemy, 8, Pixel::new(1440, 1700));
+        scene.row(Zerg_Hydralisk, Side::Own, hydralisks, Pixel::new(500, 560));
+        let (_, output) = watch(&scene, &[]);
+        (output.decisions.iter()).any(|it| it.reason.contains("the base at their main calls for"))
+    };
+    assert!(raided(14) && !raided(4));
+}
+
+#[test]
+fn no_pack_waits_for_an_opening_while_the_army_could_attack() {
+    let gathers = |zealots| {
+        let mut scene = Scene::with_bases();
+        scene.seen.holdings.upgrades.levels[UpgradeType::Metabolic_Boost as usize] = 1;
+        scene.row(Zerg_Zergling, Side::Own, 10, Pixel::new(100, 100));
+        scene.row(Zerg_Hydralisk, Side::Own, 8, Pixel::new(100, 130));
+        scene.enemy(Protoss_Nexus, 1664, 1648);
+        scene.row(Protoss_Probe, Side::Enemy, 8, Pixel::new(1440, 1700));
+        scene.row(Protoss_Zealot, Side::Enemy, zealots, Pixel::new(1750, 40));
+        chose(&watch(&scene, &[]).1, "gather for a runby")
+    };
+    assert_eq!([10, 4].map(gathers), [true, false]);
+}
+
+#[test]
+fn seeker_goes_to_a_free_base_that_is_out_of_sight() {
+    let mut scene = before_a_third();
+    scene.enemy(Protoss_Nexus, 384, 1136);
+    scene.seen.visible = crate::grid::BitGrid::from_fn(64, 64, |it| it.x < 30 && it.y < 24);
+    let bound_there = |first_frame: i32| {
+        let mut bot = Bot::new(scene.setup.clone(), Config::default());
+        show(&mut bot, &scene, first_frame..first_frame + 72);
+        let scouts = bot.squads().filter(|it| it.role == Role::Scout);
+        let ends = scouts.filter_map(|it| it.route.last().copied());
+        ends.filter(|it| it.distance(THIRD) < 160).count()
+    };
+    assert_eq!([9600, 7200].map(bound_there), [1, 0]);
+}
