@@ -47,6 +47,11 @@ fn base_with_no_workers_yet_is_raided_unless_runbys_are_off() {
         report.launched >= 16 && report.target.distance(THIRD) < 160,
         "{report:?}"
     );
+    let (bot, _) = watch(&bare_third(), &[]);
+    assert!(
+        bot.squads()
+            .any(|it| it.id == report.squad && it.role == Role::Runby)
+    );
     assert!(raids(&before_a_third()).is_empty());
     assert!(
         watch(&bare_third(), &["runby.enabled=false"])

@@ -12,7 +12,7 @@ use crate::economy::Wish;
 use crate::grid::Frame;
 use crate::squad::group::{Squad, Stance};
 use crate::squad::{Context, Roster};
-use crate::world::{BaseIndex, Role, RunbyReport, Unit, UnitId, rules};
+use crate::world::{BaseIndex, Role, RunbyReport, SquadView, Unit, UnitId, rules};
 use sortie::Sortie;
 use targets::{Target, is_outmatched};
 
@@ -74,6 +74,15 @@ impl Mission for Raid {
 
     fn squads(&self) -> &[Squad] {
         &self.roster.squads
+    }
+
+    /// The largest squad changes as the pack splits and joins, and the review follows a runby by one id.
+    fn views(&self) -> Vec<SquadView<'_>> {
+        let mut views: Vec<SquadView> = self.squads().iter().map(Squad::view).collect();
+        if let Some((pack, sortie)) = views.first_mut().zip(self.sortie.as_ref()) {
+            pack.id = sortie.tally.report.squad;
+        }
+        views
     }
 
     fn runbys(&self) -> Vec<RunbyReport> {

@@ -24,6 +24,7 @@ pub(super) struct Sortie {
     pub target: Target,
     pub members: Vec<UnitId>,
     since: Frame,
+    /// Losses count from when it sets out, and damage from when it commits.
     pub tally: Tally,
     /// It is near enough to see what is there, and goes straight in.
     is_committed: bool,

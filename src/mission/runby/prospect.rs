@@ -161,7 +161,7 @@ impl Prospect {
             (
                 rehearsal.survivors * 100 < pack.size * config.min_survivors_percent
                     || rehearsal.damage * 100
-                        > pack.health * (config.abort_damage_percent - LEEWAY),
+                        > pack.health * (config.abort_damage_percent - LEEWAY).max(0),
                 Objection::TooFewArrive,
             ),
             (

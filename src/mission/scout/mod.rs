@@ -1,9 +1,11 @@
 //! Goes to look whenever intel lacks an answer or has a stale one: where the enemy is, what is in its main, whether its
 //! army has moved out, and where it has expanded.
 
+mod errands;
+
 use rsbwapi::{Race, UnitType};
 
-use super::{Mission, outskirts, overlords};
+use super::Mission;
 use crate::combat::reach;
 use crate::economy::Wish;
 use crate::grid::{Frame, Pixel};
@@ -12,18 +14,16 @@ use crate::playbook::Sign;
 use crate::squad::Context;
 use crate::squad::group::Stance;
 use crate::squad::route::Course;
-use crate::world::{
-    Action, Base, Enemy, Holder, Layer, Role, SquadId, SquadView, Unit, UnitId, World,
-};
+use crate::world::{Action, Enemy, Layer, Role, SquadId, SquadView, Unit, UnitId, World};
 
 const STEP_FRAMES: i32 = 4;
 /// Times in frames. A zergling is spared for the door from the first of these, and for the other bases from the second.
 const FIRST_SENTRY: i32 = 3600;
 const FIRST_EXPLORER: i32 = 6500;
-/// So many seekers set out from this frame, once the enemy has its natural and we have so many zerglings.
-const SEEKERS: i32 = 2;
-const SPARING: usize = 8;
+/// From this frame, an enemy that has its natural may take a third. So many seek it, once we have so many zerglings.
 const FIRST_SEEKER: i32 = 9600;
+const SEEKERS: usize = 2;
+const SPARING: usize = 8;
 /// An enemy that has expanded has nothing to move out with before this.
 const LATE_SENTRY: i32 = 5600;
 /// The wait after losing a sentry, and an explorer.
@@ -39,12 +39,6 @@ const TECH_SHOWS: i32 = 5400;
 /// A place that has not been reached in this long is left alone for the next.
 const PATIENCE: i32 = 900;
 const GIVEN_UP: i32 = 2700;
-/// A place is no more worth a look for having gone unseen longer than this.
-const STALEST: i32 = 4000;
-/// A seeker walks this many pixels further to a base for each frame more that it has gone unseen.
-const CURIOSITY: i32 = 2;
-/// A drone minds a walk this many times less than a zergling does.
-const RESTLESS: i32 = 3;
 /// A soldier is avoided until it has been out of sight for this long.
 const MEMORY: i32 = 48;
 /// Distances in pixels. A scout runs while a soldier's weapon is still this far short.
@@ -52,10 +46,6 @@ const WARY: i32 = 112;
 const LOOKAHEAD: i32 = 160;
 /// Nothing further than this matters yet.
 const HORIZON: i32 = 560;
-/// The inside of a main is looked at this far to each side of its centre.
-const MAIN_RADIUS: i32 = 272;
-/// The start that the first overlord is flying to counts as this much further.
-const TAKEN: i32 = 5000;
 /// A zergling with less than this to go is about to stop, and then bites whatever is within the next.
 const ABOUT_TO_STOP: i32 = 128;
 const TEMPTATION: i32 = 112;
@@ -125,11 +115,7 @@ impl Mission for Scout {
             walker.course.abandon(context.navigator);
         }
         for duty in [Duty::Opening, Duty::Sentry, Duty::Explorer, Duty::Seeker] {
-            let most = if duty == Duty::Seeker {
-                SEEKERS as usize
-            } else {
-                1
-            };
+            let most = if duty == Duty::Seeker { SEEKERS } else { 1 };
             let is_open = self.walkers.iter().filter(|it| it.duty == duty).count() < most
                 && world.frame >= self.next[duty as usize];
             if is_open
@@ -278,8 +264,8 @@ impl Walker {
         if self.errand.is_none() && self.duty != Duty::Sentry {
             let is_open = |at: &Pixel| !taken.contains(at) && given_up.iter().all(|it| it.0 != *at);
             let errand = match self.duty {
-                Duty::Seeker => next_free_base(unit, is_open, world),
-                _ => next_errand(unit, given_up, world),
+                Duty::Seeker => errands::free_base(unit, is_open, world),
+                _ => errands::any_base(unit, given_up, world),
             };
             self.errand = errand.map(|at| (at, world.frame));
         }
@@ -318,71 +304,4 @@ impl Walker {
             .map_or(to, |it| it.next);
         Action::Move(shy_away(unit, &self.course, world).unwrap_or(onward))
     }
-}
-
-fn next_errand(walker: &Unit, given_up: &[(Pixel, Frame)], world: &World) -> Option<Pixel> {
-    let age = |at: Pixel| world.frame - world.last_seen(at.tile());
-    let bases = world
-        .bases
-        .all()
-        .iter()
-        .filter(|base| !base.is_ours() && base.holder != Holder::Ally);
-    let walk = |at: Pixel| world.ground_distance(walker.position, at);
-    let Some(main) = world.bases.enemy_main() else {
-        let is_unexplored = |base: &&Base| world.last_seen(base.center.tile()) == Frame::LONG_AGO;
-        let taken = overlords::first_destination(world);
-        let cost =
-            |at: &Pixel| walk(*at).unwrap_or(i32::MAX / 2) + TAKEN * i32::from(Some(*at) == taken);
-        return world
-            .bases
-            .enemy_starts()
-            .filter(is_unexplored)
-            .map(|base| base.center)
-            .min_by_key(cost);
-    };
-    let around = [(0, 0), (-1, 0), (0, -1), (1, 0), (0, 1)].map(|(dx, dy)| {
-        world
-            .map()
-            .clamp(main.center.offset(dx * MAIN_RADIUS, dy * MAIN_RADIUS))
-    });
-    let is_inside = |at: &Pixel| {
-        world.map().walkable.get(at.walk()) && world.area_at(*at) == world.area_at(main.center)
-    };
-    let natural = world
-        .bases
-        .natural_of(main, &world.terrain)
-        .map(|base| base.center);
-    let is_in_reach = |at: &Pixel| !walker.kind.is_worker() || Some(*at) == natural;
-    // A zergling tries for the main's centre, and looks round it only once it is in.
-    let looks_round = walker.kind.is_worker() || is_inside(&walker.position);
-    let places = (around.into_iter().filter(|at| looks_round && is_inside(at)))
-        .chain(bases.map(|base| base.center).filter(is_in_reach));
-    let is_open = |at: &Pixel| {
-        !world.visible.get(at.tile()) && given_up.iter().all(|(failed, _)| failed != at)
-    };
-    let scored = places.filter(is_open).filter_map(|at| {
-        let remoteness = world.ground_distance(main.center, at).unwrap_or(0) / 2;
-        // Gateways and barracks may stand at the natural, so a drone does not stay long in an empty main.
-        let way = (walk(at)? + remoteness) / if walker.kind.is_worker() { RESTLESS } else { 1 };
-        Some((way - age(at).min(STALEST), at))
-    });
-    scored.min().map(|(_, at)| at)
-}
-
-fn next_free_base(seeker: &Unit, is_open: impl Fn(&Pixel) -> bool, world: &World) -> Option<Pixel> {
-    let free = outskirts::bases(world).filter(|it| it.holder == Holder::Nobody);
-    let unseen =
-        (free.map(|it| it.center)).filter(|at| is_open(at) && !world.visible.get(at.tile()));
-    let scored = unseen.filter_map(|at| {
-        let [way, theirs, ours] = [
-            seeker.position,
-            world.enemy_side(),
-            world.front_base().center,
-        ]
-        .map(|from| world.ground_distance(from, at));
-        let age = (world.frame - world.last_seen(at.tile())).min(STALEST / 2);
-        // It expands near its own bases, and away from ours.
-        Some((way? + (theirs? - ours?) / 2 - CURIOSITY * age, at))
-    });
-    scored.min().map(|(_, at)| at)
 }
