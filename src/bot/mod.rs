@@ -9,7 +9,7 @@ mod tests;
 use guard::Guard;
 pub use guard::{Part, fail_if_asked, is_worth_logging};
 
-use crate::allocator::Allocator;
+use crate::allocator::{Allocator, Owner};
 use crate::budget::{Backstop, Job, Progress, Scheduler, Work};
 use crate::config::Config;
 use crate::economy::Economy;
@@ -19,9 +19,10 @@ use crate::intel::{self, Intel};
 use crate::mission::{Missions, Surroundings};
 use crate::orders::Orders;
 use crate::path::Navigator;
+use crate::playbook::Tactic;
 use crate::strategy::{Requests, Strategy};
 use crate::threat::ThreatMap;
-use crate::world::{Observation, Output, Role, RunbyReport, Setup, SquadView, World};
+use crate::world::{Observation, Output, RunbyReport, Setup, SquadView, Unit, World};
 
 /// The strategy and production run once in this many frames.
 const PLANNING_PERIOD: i32 = 4;
@@ -194,9 +195,10 @@ impl Parts {
     }
 
     fn plan(&mut self) {
-        let away = (self.missions.views()).filter(|it| it.role == Role::Runby);
+        let is_away =
+            |unit: &&Unit| self.allocator.owner(unit.id) == Some(Owner::Mission(Tactic::Runby));
         let requests = Requests {
-            zerglings_away: away.map(|it| it.members.len() as i32).sum(),
+            zerglings_away: self.world.own.iter().filter(is_away).count() as i32,
             wishes: self.missions.wishes(self.strategy.briefing()),
         };
         let decisions = &mut self.output.decisions;

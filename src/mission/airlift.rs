@@ -60,7 +60,7 @@ pub(super) fn deliver(overlords: &[&Unit], to: Pixel, course: &mut Course, conte
     };
     let query = Query {
         goal: Goal::Reach,
-        ..Query::new(UnitType::Zerg_Overlord, from, to)
+        ..Query::new(UnitType::Zerg_Overlord, from, to).unseen()
     };
     course.steer(context.navigator, query);
     for overlord in overlords {

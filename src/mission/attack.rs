@@ -2,10 +2,11 @@
 //! the stronger.
 
 use super::{Mission, soldiers};
+use crate::allocator::Owner;
 use crate::combat::defence_near;
 use crate::grid::{Frame, Pixel};
 use crate::intel::Group;
-use crate::playbook::Sign;
+use crate::playbook::{Sign, Tactic};
 use crate::squad::group::{Objective, Squad};
 use crate::squad::{Context, Roster, posts, rally};
 use crate::words;
@@ -108,8 +109,8 @@ impl Mission for Attack {
         self.roster.step(context);
     }
 
-    fn squads(&self) -> &[Squad] {
-        &self.roster.squads
+    fn squads(&self) -> Vec<&Squad> {
+        self.roster.squads.iter().collect()
     }
 }
 
@@ -122,14 +123,11 @@ impl Attack {
         let weight =
             |unit: &Unit| worth.of(unit.kind) / if unit.layer() == Layer::Air { 2 } else { 1 };
         // Those that defend a base will not be there. Flocks and raids will, or draw as much away.
-        let flocks = context
-            .others
-            .iter()
-            .filter(|it| matches!(it.role, Role::Harass | Role::Runby));
-        let all = army
-            .iter()
-            .copied()
-            .chain(flocks.flat_map(|it| it.units(world)));
+        let is_raiding = |unit: &&Unit| {
+            let owner = context.allocator.owner(unit.id);
+            matches!(owner, Some(Owner::Mission(Tactic::Harass | Tactic::Raid)))
+        };
+        let all = (army.iter().copied()).chain(world.own.iter().filter(is_raiding));
         let ours: i32 = all.clone().map(weight).sum();
         let unseen = intel.unseen_army
             * i32::from(world.frame.0 >= FIRST_ZERGLINGS || intel.shows(Sign::Pressure));

@@ -106,8 +106,8 @@ impl Mission for Defend {
         self.roster.step(context);
     }
 
-    fn squads(&self) -> &[Squad] {
-        &self.roster.squads
+    fn squads(&self) -> Vec<&Squad> {
+        self.roster.squads.iter().collect()
     }
 }
 

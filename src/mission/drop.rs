@@ -5,7 +5,7 @@ use rsbwapi::{UnitType, UpgradeType};
 use super::runby::ledger;
 use super::runby::rehearsal::{Pack, Rehearsal, Unknowns};
 use super::runby::survey::is_likely_mined;
-use super::runby::tally::Tally;
+use super::runby::tally::{Leg, Tally};
 use super::{Mission, airlift, soldiers};
 use crate::combat::Aim;
 use crate::grid::{Frame, Pixel};
@@ -130,8 +130,8 @@ impl Mission for Drop {
         }
     }
 
-    fn squads(&self) -> &[Squad] {
-        &self.roster.squads
+    fn squads(&self) -> Vec<&Squad> {
+        self.roster.squads.iter().collect()
     }
 
     fn views(&self) -> Vec<SquadView<'_>> {
@@ -143,7 +143,7 @@ impl Mission for Drop {
             route: it.course.waypoints(),
         });
         flight
-            .chain(self.squads().iter().map(Squad::view))
+            .chain(self.roster.squads.iter().map(Squad::view))
             .collect()
     }
 
@@ -268,8 +268,12 @@ impl Flight {
             &world.bases.all()[self.target],
             self.tally.report.value_destroyed,
         );
-        self.tally
-            .watch(&self.passengers, base, self.phase != Phase::Lifting, world);
+        let leg = if self.phase == Phase::Lifting {
+            Leg::Out
+        } else {
+            Leg::In
+        };
+        self.tally.watch(&self.passengers, base, leg, world);
         if self.tally.report.value_destroyed > destroyed && self.phase == Phase::Raiding {
             self.since = world.frame;
         }

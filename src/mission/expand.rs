@@ -61,7 +61,7 @@ impl Mission for Expand {
         self.roster.step(context);
     }
 
-    fn squads(&self) -> &[Squad] {
-        &self.roster.squads
+    fn squads(&self) -> Vec<&Squad> {
+        self.roster.squads.iter().collect()
     }
 }

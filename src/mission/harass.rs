@@ -80,8 +80,8 @@ impl Mission for Harass {
         self.roster.step(context);
     }
 
-    fn squads(&self) -> &[Squad] {
-        &self.roster.squads
+    fn squads(&self) -> Vec<&Squad> {
+        self.roster.squads.iter().collect()
     }
 }
 

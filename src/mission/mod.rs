@@ -43,12 +43,12 @@ trait Mission: std::fmt::Debug {
     }
 
     /// Those that others may count on in a fight.
-    fn squads(&self) -> &[Squad] {
-        &[]
+    fn squads(&self) -> Vec<&Squad> {
+        Vec::new()
     }
 
     fn views(&self) -> Vec<SquadView<'_>> {
-        self.squads().iter().map(Squad::view).collect()
+        self.squads().into_iter().map(Squad::view).collect()
     }
 
     fn runbys(&self) -> Vec<RunbyReport> {

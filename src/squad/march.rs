@@ -4,7 +4,7 @@ use rsbwapi::UnitType;
 
 use super::group::{Objective, Squad, Stance};
 use super::{Context, contact, direct, formation, legs, posts, route, search, stance};
-use crate::combat::{Simulation, Targets};
+use crate::combat::{Aim, Simulation, Targets};
 use crate::control::{self, Casts};
 use crate::grid::Pixel;
 use crate::path::{Goal, Query};
@@ -163,7 +163,7 @@ pub(super) fn march(unit: &Unit, squad: &Squad, front: Option<Pixel>, context: &
         {
             Action::Burrow
         }
-        (Stance::Engaging, Some(contact), _) if !contact.is_elusive => {
+        (Stance::Engaging, Some(contact), _) if !contact.is_elusive && squad.aim == Aim::Army => {
             Action::Move(front.unwrap_or(contact.enemy))
         }
         (Stance::Retreating, _, Objective::Guard(spot))

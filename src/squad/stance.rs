@@ -5,7 +5,7 @@ use rsbwapi::UnitType;
 use super::Context;
 use super::contact::{JOIN_RADIUS, OWN_JOIN_RADIUS};
 use super::group::{Contact, Squad, Stance};
-use crate::combat::{Forecast, reach};
+use crate::combat::{Aim, Forecast, reach};
 use crate::grid::Frame;
 use crate::words;
 use crate::world::{Base, Enemy, Layer, Unit, World, rules};
@@ -198,6 +198,12 @@ fn merit(squad: &Squad, contact: &Contact, context: &Context) -> i32 {
 /// What the forecast leaves out, in points of advantage and in words.
 fn circumstances(squad: &Squad, contact: &Contact, context: &Context) -> (i32, &'static str) {
     let (world, config) = (context.world, &context.config.army);
+    // Zerglings inside a main seldom get out, so they sell their lives for workers.
+    let is_main =
+        |it: &Base| it.is_start && world.area_at(it.center) == world.area_at(squad.center);
+    if squad.aim == Aim::Workers && world.bases.all().iter().any(is_main) {
+        return (WHATEVER_THE_ODDS, "the workers are in reach");
+    }
     // A base that feeds the army is worth a losing fight, if that at least cripples the attack.
     let is_at_stake = |base: &&Base| {
         let is_core =

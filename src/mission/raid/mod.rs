@@ -6,15 +6,16 @@ mod targets;
 use rsbwapi::{UnitType, UpgradeType};
 
 use super::Mission;
-use super::runby::spare::{held_percent, is_needed_for_the_attack};
+use super::runby::run::Runby;
+use super::runby::spare::{held_percent, is_needed_for_the_attack, is_outmatched};
 use super::runby::zerglings;
 use crate::economy::Wish;
 use crate::grid::Frame;
+use crate::squad::Context;
 use crate::squad::group::{Squad, Stance};
-use crate::squad::{Context, Roster};
 use crate::world::{BaseIndex, Role, RunbyReport, SquadView, Unit, UnitId, rules};
-use sortie::Sortie;
-use targets::{Target, is_outmatched};
+use sortie::{Progress, Sortie};
+use targets::Target;
 
 /// What stays at home must be worth this many percent of what is coming.
 const HELD_PERCENT: i32 = 80;
@@ -26,68 +27,66 @@ const REST_FRAMES: i32 = 480;
 /// A pack is made of this many more than the fewest that would do.
 const MARGIN: i32 = 5;
 
+const MOST_AT_ONCE: usize = 2;
+
 #[derive(Debug, Default)]
 pub(super) struct Raid {
-    roster: Roster,
-    sortie: Option<Sortie>,
+    sorties: Vec<Sortie>,
+    /// The packs that have got near a main or a natural, and run in for the workers.
+    runs: Vec<Runby>,
     resting: Vec<(BaseIndex, Frame)>,
     next_plan: Frame,
     /// The zerglings that would make up a pack for a base that waits for one.
-    wanted: Option<i32>,
+    wanted: Option<Wish>,
     finished: Vec<RunbyReport>,
 }
 
 impl Mission for Raid {
     fn recruit(&mut self, offered: &[&Unit], context: &mut Context) -> Vec<UnitId> {
         let world = context.world;
-        // Slow zerglings are caught on the way.
-        let is_able = context.config.runby.enabled
-            && world.holdings.upgrades.has(UpgradeType::Metabolic_Boost);
-        if is_able && world.frame >= self.next_plan {
+        if context.config.runby.enabled && world.frame >= self.next_plan {
             (self.next_plan, self.wanted) = (world.frame + PLAN_FRAMES, None);
             self.review(offered, context);
         }
-        let mut pack = offered.to_vec();
-        pack.retain(|unit| (self.sortie.iter()).any(|it| it.members.contains(&unit.id)));
-        let members = self.roster.enlist(&pack, Role::Runby, context);
-        if let Some(sortie) = &self.sortie {
-            for squad in &mut self.roster.squads {
-                squad.objective = sortie.objective(squad, world);
-            }
+        for sortie in &mut self.sorties {
+            sortie.enlist(offered, context);
         }
-        members
+        let running = self.runs.iter().map(|it| &it.members);
+        let marching = self.sorties.iter().map(|it| &it.members);
+        running.chain(marching).flatten().copied().collect()
     }
 
     fn step(&mut self, context: &mut Context) {
-        if let Some(sortie) = &mut self.sortie {
-            sortie.watch(context);
+        for sortie in &mut self.sorties {
+            sortie.step(context);
         }
-        self.roster.step(context);
+        for run in &mut self.runs {
+            run.step(context);
+        }
+        for run in self.runs.extract_if(.., |it| it.is_over()) {
+            self.resting.push((run.target, context.world.frame));
+            self.finished.push(run.end(context));
+        }
     }
 
     fn wishes(&self) -> Vec<Wish> {
-        Vec::from_iter(
-            self.wanted
-                .map(|it| Wish::Have(UnitType::Zerg_Zergling, it)),
-        )
+        Vec::from_iter(self.wanted)
     }
 
-    fn squads(&self) -> &[Squad] {
-        &self.roster.squads
+    fn squads(&self) -> Vec<&Squad> {
+        self.sorties.iter().flat_map(Sortie::squads).collect()
     }
 
-    /// The largest squad changes as the pack splits and joins, and the review follows a runby by one id.
     fn views(&self) -> Vec<SquadView<'_>> {
-        let mut views: Vec<SquadView> = self.squads().iter().map(Squad::view).collect();
-        if let Some((pack, sortie)) = views.first_mut().zip(self.sortie.as_ref()) {
-            pack.id = sortie.tally.report.squad;
-        }
-        views
+        let marching = self.sorties.iter().flat_map(Sortie::views);
+        marching.chain(self.runs.iter().map(Runby::view)).collect()
     }
 
     fn runbys(&self) -> Vec<RunbyReport> {
-        let under_way = self.sortie.iter().map(|it| &it.tally.report);
-        self.finished.iter().chain(under_way).cloned().collect()
+        let marching = self.sorties.iter().map(|it| &it.tally.report);
+        let running = self.runs.iter().map(|it| &it.tally.report);
+        let all = self.finished.iter().chain(running).chain(marching);
+        all.cloned().collect()
     }
 }
 
@@ -97,25 +96,44 @@ impl Raid {
         self.resting.retain(|&(_, since)| now - since < REST_FRAMES);
         let mut open = targets::all(&self.finished, context);
         open.retain(|it| self.resting.iter().all(|&(base, _)| base != it.base));
-        let Some(sortie) = &mut self.sortie else {
-            let best = open.into_iter().min_by_key(Target::cost);
-            self.sortie = best.and_then(|it| self.send(it, offered, context));
-            return;
+        for mut sortie in std::mem::take(&mut self.sorties) {
+            match sortie.review(&open, context) {
+                Progress::GoesOn => self.sorties.push(sortie),
+                Progress::RunsIn { toll } => self.runs.push(sortie.run_in(toll, context)),
+                Progress::Over => {
+                    self.resting.push((sortie.target.base, now));
+                    self.finished.push(sortie.end(context));
+                }
+            }
+        }
+        let marching = self.sorties.iter().map(|it| it.target.base);
+        let taken: Vec<BaseIndex> = marching
+            .chain(self.runs.iter().map(|it| it.target))
+            .collect();
+        let is_open = |it: &Target| {
+            !taken.contains(&it.base) && self.resting.iter().all(|&(base, _)| base != it.base)
         };
-        if !sortie.goes_on(self.roster.squads.first(), &open, context) {
-            self.resting.push((sortie.target.base, now));
-            context.decide(
-                sortie.tally.report.squad,
-                "end runby",
-                sortie.tally.outcome(),
-            );
-            self.finished.push(sortie.tally.report.clone());
-            self.sortie = None;
+        let best = open.into_iter().filter(is_open).min_by_key(Target::cost);
+        if let Some(target) = best.filter(|_| taken.len() < MOST_AT_ONCE) {
+            let sortie = self.send(target, offered, context);
+            self.sorties.extend(sortie);
         }
     }
 
     /// Help comes for a base within seconds, so all go that can be spared. If those are too few, more are asked for.
     fn send(&mut self, target: Target, offered: &[&Unit], context: &mut Context) -> Option<Sortie> {
+        // Slow zerglings are caught on the way.
+        if !context
+            .world
+            .holdings
+            .upgrades
+            .has(UpgradeType::Metabolic_Boost)
+        {
+            self.wanted = target
+                .pays
+                .then_some(Wish::Upgrade(UpgradeType::Metabolic_Boost, 1));
+            return None;
+        }
         let base = &context.world.bases.all()[target.base];
         let is_idle = |squad: &&&Squad| {
             let fight = squad.contact.filter(|_| squad.stance == Stance::Engaging);
@@ -125,7 +143,9 @@ impl Raid {
         let idle = context.others.iter().filter(is_idle);
         let mut pack: Vec<&Unit> = idle.flat_map(|it| zerglings(it, offered)).collect();
         if (pack.len() as i32) < target.fewest {
-            self.wanted = target.pays.then_some(target.fewest + MARGIN);
+            let is_first = self.sorties.is_empty() && self.runs.is_empty();
+            let pack = Wish::Have(UnitType::Zerg_Zergling, target.fewest + MARGIN);
+            self.wanted = (target.pays && is_first).then_some(pack);
             return None;
         }
         pack.sort_by_key(|it| it.position.distance(base.center));

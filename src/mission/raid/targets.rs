@@ -1,23 +1,28 @@
 //! Which bases can be raided, and by how many.
 
-use rsbwapi::UnitType;
+use rsbwapi::{UnitType, WeaponType};
 
 use crate::combat::defence_near;
-use crate::grid::Frame;
+use crate::grid::{Frame, Pixel};
 use crate::mission::outskirts;
 use crate::mission::runby::ledger;
 use crate::mission::runby::rehearsal::{Workers, ZERGLING_VALUE};
+use crate::mission::runby::spare::is_outmatched;
 use crate::mission::runby::survey::is_likely_mined;
 use crate::playbook::Sign;
 use crate::squad::Context;
-use crate::world::{Base, BaseIndex, Holder, Layer, Role, RunbyKind, RunbyReport, World, rules};
+use crate::world::{
+    Base, BaseIndex, Enemy, Holder, Layer, Role, RunbyKind, RunbyReport, World, rules,
+};
 
-/// Without its zerglings, an army of this many percent of the enemy's wins its fights.
-const OUTMATCHING: i32 = 120;
 /// A pack is `min_size`, and this many percent of the defence's value at the usual bar.
 const ODDS_PERCENT: i32 = 50;
-/// At the main and the natural, new soldiers step straight into the fight. They count as defence of this value.
-const REINFORCEMENTS: i32 = 450;
+/// At the main and the natural, new soldiers step straight into the fight. They count as this much defence for each worker.
+const REINFORCEMENTS: i32 = 11;
+/// Zerglings that are made for a raid come out a few at a time, and hunters of more than this value pick them off.
+const FEW_HUNTERS: i32 = 150;
+/// What stands this many pixels from a base goes with it.
+pub(super) const GROUNDS: i32 = 320;
 /// A base this many pixels further off is as dear as one that takes a zergling more.
 const PIXELS_PER_ZERGLING: i32 = 200;
 /// A base that the army is within this many pixels of is left to it.
@@ -31,21 +36,39 @@ pub(super) struct Target {
     pub fewest: i32,
     /// What is there is worth more than that many, if they had to be made and were all lost.
     pub pays: bool,
+    /// The first base on the way to it: the natural, for a main.
+    pub gate: Pixel,
     /// In pixels, from our front base.
     walk: i32,
 }
 
 impl Target {
+    /// An outer base is razed. The others are the army's to raze, so only their workers count.
+    pub fn is_cleared(&self, world: &World) -> bool {
+        let base = &world.bases.all()[self.base];
+        let is_prey = |it: &Enemy| {
+            it.unit.layer() == Layer::Ground
+                && (self.kind == RunbyKind::OuterBase || it.unit.kind.is_worker())
+        };
+        world.visible.get(base.mineral_line.tile())
+            && !world.enemies.near(base.center, GROUNDS).any(is_prey)
+    }
+
     pub fn cost(&self) -> i32 {
         self.fewest * PIXELS_PER_ZERGLING + self.walk
     }
 }
 
-/// Whether our army beats the enemy's without the zerglings.
-pub(super) fn is_outmatched(context: &Context) -> bool {
-    let soldiers = (context.world.own.iter()).filter(|it| rules::is_soldier(it.kind));
-    let rest = soldiers.filter(|it| it.kind != UnitType::Zerg_Zergling);
-    100 * rules::total_value(rest) > OUTMATCHING * context.intel.army()
+/// The value of the soldiers that catch a pack wherever it is: vultures, zerglings, and flyers that shoot down.
+fn hunters(context: &Context) -> i32 {
+    let is_hunter = |kind: UnitType| {
+        matches!(kind, UnitType::Terran_Vulture | UnitType::Zerg_Zergling)
+            || (kind.is_flyer() && kind.ground_weapon() != WeaponType::None)
+    };
+    let soldiers = context.intel.soldiers.iter().filter(|it| is_hunter(it.0));
+    soldiers
+        .map(|&(kind, count)| count * rules::value(kind))
+        .sum()
 }
 
 /// The depot of a new base, until it is finished.
@@ -72,9 +95,7 @@ pub(super) fn all(past: &[RunbyReport], context: &Context) -> Vec<Target> {
         is_likely_mined(base, world) || (is_unseen_natural && context.intel.shows(Sign::Expansion))
     };
     let is_outmatched = is_outmatched(context);
-    // Vultures catch a pack wherever it is.
-    let hunters =
-        context.intel.count(UnitType::Terran_Vulture) * rules::value(UnitType::Terran_Vulture);
+    let hunters = hunters(context);
     let defence = |base: &Base| defence_near(base.center, Layer::Ground, world);
     let targets = world.bases.all().iter().filter(is_held).filter_map(|base| {
         let (depot, workers) = (
@@ -92,10 +113,13 @@ pub(super) fn all(past: &[RunbyReport], context: &Context) -> Vec<Target> {
             RunbyKind::TwoPlaces
         };
         // The way to the main is through the natural.
-        let inner = natural
+        let gate = natural
+            .filter(|it| !is_outer && it.is_enemys())
+            .unwrap_or(base);
+        let on_the_way = natural
             .filter(|it| it.index != base.index)
-            .map_or(0, defence)
-            + REINFORCEMENTS;
+            .map_or(0, defence);
+        let inner = on_the_way + REINFORCEMENTS * context.intel.workers;
         let odds =
             (defence(base) + hunters + if is_outer { 0 } else { inner }) * ODDS_PERCENT / 100;
         let bar = ledger::least_return(kind, past, &world.setup, config);
@@ -108,9 +132,12 @@ pub(super) fn all(past: &[RunbyReport], context: &Context) -> Vec<Target> {
             base: base.index,
             kind,
             fewest,
-            pays: 100 * gain >= bar * fewest * ZERGLING_VALUE && bar <= config.min_return_percent,
+            gate: gate.center,
+            pays: 100 * gain >= bar * fewest * ZERGLING_VALUE
+                && bar <= config.min_return_percent
+                && hunters <= FEW_HUNTERS,
             walk: world.ground_distance(world.front_base().center, base.center)?,
         })
     });
-    targets.collect()
+    targets.filter(|it| !it.is_cleared(world)).collect()
 }

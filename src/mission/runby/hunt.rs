@@ -10,7 +10,7 @@ use crate::grid::{Frame, Pixel};
 use crate::squad::Context;
 use crate::squad::route::Course;
 use crate::threat::Sources;
-use crate::world::{Action, Enemy, Layer, Unit, World, rules};
+use crate::world::{Action, Base, Enemy, Layer, Unit, World, rules};
 
 /// Enemies this many pixels from a hunter are part of the hunt.
 const HUNTING_GROUND: i32 = 320;
@@ -46,6 +46,8 @@ pub(super) enum Verdict {
     /// No workers and no defenders are left, and the way out is free; razing the base is the army's job.
     Cleared,
     Leave(String),
+    /// There is no way out, and no worker to be had while the defenders are here.
+    Hide,
 }
 
 #[derive(Debug)]
@@ -134,7 +136,15 @@ impl Hunt {
             .iter()
             .any(|(enemy, _)| rules::is_soldier(enemy.unit.kind));
         if world.frame.every(FORECAST_PERIOD, 0) {
-            self.take_aim(pack, &near, has_soldiers, context);
+            // The workers may be out of sight until the leader is among them.
+            let is_far = |it: &&Unit| {
+                course
+                    .bearing(it.position, 0)
+                    .is_some_and(|it| it.remaining > LAST_STRETCH)
+            };
+            let is_on_its_way =
+                pack.iter().all(is_far) && world.frame - self.began < 3 * DIVE_FRAMES;
+            self.take_aim(pack, &near, (has_soldiers, is_on_its_way), context);
         }
         self.direct(pack, &near, &defenders, course, context);
         self.judge(has_soldiers, world.frame)
@@ -144,15 +154,24 @@ impl Hunt {
         now - self.began < DIVE_FRAMES
     }
 
-    fn take_aim(&mut self, pack: &[&Unit], near: &[&Enemy], has_soldiers: bool, context: &Context) {
+    fn take_aim(
+        &mut self,
+        pack: &[&Unit],
+        near: &[&Enemy],
+        (has_soldiers, is_on_its_way): (bool, bool),
+        context: &Context,
+    ) {
         let world = context.world;
         let workers: Vec<&Unit> = near
             .iter()
             .map(|enemy| &enemy.unit)
             .filter(|unit| is_catchable(unit, context))
             .collect();
-        let toll = self
-            .toll
+        // Nearly every pack that has made for the door of a defended main has died on the way.
+        let is_main =
+            |it: &Base| it.is_start && world.area_at(it.center) == world.area_at(pack[0].position);
+        let is_cut_off = has_soldiers && world.bases.all().iter().any(is_main);
+        let toll = (self.toll.filter(|_| !is_cut_off))
             .unwrap_or(pack.iter().map(|it| it.hit_points).sum());
         let payoff = rehearsal::rest_of_hunt(
             pack,
@@ -161,6 +180,9 @@ impl Hunt {
             world,
             &context.config.runby,
         );
+        if workers.is_empty() && is_on_its_way {
+            self.last_worthwhile = self.last_worthwhile.max(world.frame);
+        }
         if !workers.is_empty() {
             self.last_worker = world.frame;
         }
@@ -319,8 +341,12 @@ impl Hunt {
             Verdict::Cleared
         } else if barren > BARREN_FRAMES {
             Verdict::Leave(format!("nothing has been killed for {barren} frames"))
-        } else if self.toll.is_some() && now - self.last_worthwhile > DOUBT_FRAMES {
+        } else if now - self.last_worthwhile <= DOUBT_FRAMES {
+            Verdict::Stay
+        } else if self.toll.is_some() {
             Verdict::Leave("another kill would cost more than it is worth".to_owned())
+        } else if has_soldiers {
+            Verdict::Hide
         } else {
             Verdict::Stay
         }

@@ -11,7 +11,7 @@ pub(super) mod ledger;
 mod lurk;
 mod prospect;
 pub(super) mod rehearsal;
-mod run;
+pub(super) mod run;
 mod setbacks;
 pub(super) mod spare;
 mod staging;
@@ -21,7 +21,7 @@ pub(super) mod tally;
 use prospect::{Objection, Prospect};
 use rsbwapi::UnitType;
 use run::Runby;
-use spare::{can_spare, is_in_a_fight, is_mopping_up, is_needed_at_home};
+use spare::{can_spare, is_in_a_fight, is_mopping_up, is_needed_at_home, is_outmatched};
 use staging::Staging;
 use survey::Survey;
 
@@ -194,17 +194,20 @@ impl Runbys {
     /// Takes the largest free pack of zerglings out of the army, to launch now or to wait for a chance.
     fn find_pack(&mut self, offered: &[&Unit], context: &mut Context) {
         let (world, config) = (context.world, &context.config.runby);
+        let is_outmatched = is_outmatched(context);
         let is_free = |squad: &&Squad| {
             let can_only_watch = || {
                 squad.role == Role::Defence
                     && counterattack::must_break_out(squad.center, &self.survey.finished, context)
             };
-            (squad.role == Role::Army || can_only_watch()) && !is_in_a_fight(squad, world)
+            (squad.role == Role::Army || can_only_watch())
+                && (is_outmatched || !is_in_a_fight(squad, world))
         };
         let free = context.others.iter().copied().filter(is_free);
         let largest = free.max_by_key(|squad| zerglings(squad, offered).len());
         let is_ready = |squad: &&Squad| {
-            zerglings(squad, offered).len() >= config.min_size as usize && !is_mopping_up(context)
+            zerglings(squad, offered).len() >= config.min_size as usize
+                && (is_outmatched || !is_mopping_up(context))
         };
         let Some(squad) = largest.filter(is_ready) else {
             return self.survey.look_without_a_pack(context);
@@ -229,6 +232,8 @@ impl Runbys {
         if prospect.objection.is_none() {
             self.launch(&pack, &prospect, context);
         } else if world.frame >= self.next_staging
+            && !is_in_a_fight(squad, world)
+            && !is_mopping_up(context)
             && (goes_in_advance || can_spare(squad, &pack, &prospect, context))
         {
             self.staging = Staging::new(

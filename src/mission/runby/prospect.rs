@@ -5,7 +5,8 @@ use std::fmt;
 use rsbwapi::{UnitType, UpgradeType};
 
 use super::blind_spots::{BlindSpots, LOOK_SHORT};
-use super::rehearsal::{Pack, Rehearsal, Unknowns, ZERGLING_VALUE, damage_along};
+use super::rehearsal::{Pack, Payoff, Rehearsal, Unknowns, ZERGLING_VALUE, damage_along};
+use super::spare::is_outmatched;
 use super::{counterattack, ledger};
 use crate::grid::Pixel;
 use crate::path::{Query, Route};
@@ -16,8 +17,6 @@ use crate::world::{Base, BaseIndex, RunbyKind, RunbyReport};
 
 /// What a zergling's absence from the army is worth, in minerals.
 const ABSENCE: i32 = 5;
-/// With fewer workers to be had, it is only a fight, which the army is better at.
-const FEWEST_KILLS: i32 = 3;
 /// A squad of this value draws the defenders off.
 const DIVERSION: i32 = 600;
 /// It sets out only if the way would cost this many percent of its hit points less than it would turn back at.
@@ -99,9 +98,9 @@ impl Prospect {
     ) -> Self {
         let (world, config, route) = (context.world, &context.config.runby, ways.best);
         let mut unseen = BlindSpots::of(route, context);
-        // Behind an army at our door there is no stopping for a look.
+        // Behind an army at our door there is no stopping for a look, and against a beaten one there is no need.
         let breaks_out = counterattack::must_break_out(route.query.from, past, context);
-        if breaks_out {
+        if breaks_out || is_outmatched(context) {
             (unseen.blind_spot, unseen.dark_spot) = (None, None);
         }
         // Slow zerglings cannot get away from a surprise, so they commit from nearer.
@@ -165,8 +164,11 @@ impl Prospect {
                 Objection::TooFewArrive,
             ),
             (
-                rehearsal.payoff.kills < FEWEST_KILLS
-                    || rehearsal.payoff.gain * 100 < cost * promise,
+                !Payoff {
+                    cost,
+                    ..rehearsal.payoff
+                }
+                .pays(promise),
                 Objection::DoesNotPay,
             ),
             (is_far, Objection::TooFar),

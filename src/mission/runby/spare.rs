@@ -17,6 +17,8 @@ const LOST_FIGHT: i32 = 200;
 /// A pack may be this many percent of the army, and this many of one that can attack.
 const SHARE: i32 = 50;
 const UNMISSED: i32 = 6;
+/// Without its zerglings, an army of this many percent of the enemy's wins its fights.
+const OUTMATCHING: i32 = 120;
 /// Soldiers this many pixels from a squad are fighting it.
 const ENGAGED: i32 = 480;
 
@@ -45,6 +47,13 @@ pub(super) fn can_spare(
         && is_idle
         && !is_needed_for_the_attack(value, context)
         && !is_needed_at_home(pack, context)
+}
+
+/// Whether our army beats the enemy's without the zerglings.
+pub(in crate::mission) fn is_outmatched(context: &Context) -> bool {
+    let soldiers = (context.world.own.iter()).filter(|it| rules::is_soldier(it.kind));
+    let rest = soldiers.filter(|it| it.kind != UnitType::Zerg_Zergling);
+    100 * rules::total_value(rest) > OUTMATCHING * context.intel.army()
 }
 
 /// Whether the army can attack, and would miss a pack of this value. One that waited would only put the attack off. A pack

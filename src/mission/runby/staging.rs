@@ -33,6 +33,8 @@ const IN_PLACE: i32 = 56;
 const INDOORS: i32 = 640;
 /// Unseen soldiers of this value would stop a pack that met them.
 const UNACCOUNTED: i32 = 250;
+/// It waits for those to go by for no more than this many frames, since they may not be there at all.
+const PATIENCE: i32 = 720;
 /// A pack on its way home makes this many pixels a frame.
 const HOMEWARD_SPEED: i32 = 8;
 
@@ -46,6 +48,7 @@ pub(super) struct Staging {
     /// It is there for when the enemy's army leaves home.
     pub lies_in_wait: bool,
     hideout: Pixel,
+    left_home: Frame,
     since: Frame,
     last_promise: Frame,
     /// The target that it is closing in on, or looking at.
@@ -77,6 +80,7 @@ impl Staging {
             members: pack.iter().map(|unit| unit.id).collect(),
             course: Course::new(id),
             hideout,
+            left_home: context.world.frame,
             since: context.world.frame,
             last_promise: context.world.frame,
             fewest: pack.len().min(context.config.runby.min_size as usize),
@@ -90,6 +94,7 @@ impl Staging {
     /// seen, so that must go by first.
     pub fn is_too_soon(&self, prospect: &Prospect, context: &Context) -> bool {
         self.lies_in_wait
+            && context.world.frame - self.left_home < PATIENCE
             && context.intel.unseen_army >= UNACCOUNTED
             && !matches!(prospect.kind, RunbyKind::OuterBase | RunbyKind::Onward)
             && !counterattack::has_passed(self.hideout, context)

@@ -5,17 +5,30 @@ use std::collections::BTreeMap;
 use super::rehearsal::has_arrived;
 use crate::combat::MELEE_RANGE;
 use crate::grid::Pixel;
+use crate::squad::Context;
 use crate::squad::route::distance_to;
-use crate::world::{Base, RunbyReport, Side, Unit, UnitId, World, rules};
+use crate::threat::Sources;
+use crate::world::{Base, Layer, RunbyReport, Side, Unit, UnitId, World, rules};
 
 /// A pack is about twice this many pixels wide.
 const ON_ROUTE: i32 = 48;
+
+/// The part of its journey that a pack is on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::mission) enum Leg {
+    /// It has set out, but not yet committed.
+    Road,
+    In,
+    Out,
+}
 
 #[derive(Debug)]
 pub(in crate::mission) struct Tally {
     pub report: RunbyReport,
     /// The hit points of those still on the way in.
     inbound: BTreeMap<UnitId, i32>,
+    /// The hit points that they lost before the pack committed.
+    road_damage: i32,
     /// Enemies that members were biting in the last frame.
     bitten: Vec<UnitId>,
     /// Zergling-frames of the run, and those of them that were spent on the route.
@@ -31,6 +44,7 @@ impl Tally {
         Self {
             report,
             inbound: units.map(|unit| (unit.id, unit.hit_points)).collect(),
+            road_damage: 0,
             bitten: Vec::new(),
             running: 0,
             on_route: 0,
@@ -49,12 +63,27 @@ impl Tally {
         }
     }
 
-    /// "9 of 12 arrived and 4 died; 7 workers killed, 350 minerals and gas destroyed for 100"
+    /// Defenders that were unknown when the pack committed count too, until it arrives.
+    pub fn watch_guards(&mut self, context: &Context) {
+        let at = self.report.target.walk();
+        let mut guards = (context.threats.attackers(Layer::Ground, Sources::Both, at))
+            .filter_map(|attacker| context.world.enemies.get(attacker.unit?));
+        self.report.defended |=
+            self.report.arrived == 0 && guards.any(|guard| !guard.unit.kind.is_worker());
+    }
+
+    /// "9 of 12 arrived and 4 died; the way cost 120 hit points; 7 workers killed, 350 minerals and gas destroyed for 100"
     pub fn outcome(&self) -> String {
         let it = &self.report;
         format!(
-            "{} of {} arrived and {} died; {} workers killed, {} minerals and gas destroyed for {}",
-            it.arrived, it.launched, it.lost, it.workers_killed, it.value_destroyed, it.value_lost
+            "{} of {} arrived and {} died; the way cost {} hit points; {} workers killed, {} minerals and gas destroyed for {}",
+            it.arrived,
+            it.launched,
+            it.lost,
+            self.road_damage + it.damage_taken,
+            it.workers_killed,
+            it.value_destroyed,
+            it.value_lost
         )
     }
 
@@ -63,7 +92,7 @@ impl Tally {
     }
 
     /// Called in every frame, while `members` still lists those that have just died.
-    pub fn watch(&mut self, members: &[UnitId], target: &Base, is_going_in: bool, world: &World) {
+    pub fn watch(&mut self, members: &[UnitId], target: &Base, leg: Leg, world: &World) {
         let report = &mut self.report;
         report.end_frame = world.frame;
         for dead in &world.deaths {
@@ -78,8 +107,10 @@ impl Tally {
         self.inbound.retain(|&id, health| {
             let unit = world.own_unit(id);
             let now = unit.map_or(0, |unit| unit.hit_points);
-            if is_going_in {
-                report.damage_taken += (*health - now).max(0);
+            match leg {
+                Leg::Road => self.road_damage += (*health - now).max(0),
+                Leg::In => report.damage_taken += (*health - now).max(0),
+                Leg::Out => {}
             }
             *health = now;
             let is_there = unit.is_some_and(|unit| has_arrived(unit.position, target, world));

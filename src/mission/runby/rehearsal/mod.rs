@@ -18,6 +18,8 @@ use crate::squad::route::along;
 use crate::world::{Base, Layer, Side, Unit, UnitId, World, rules};
 
 pub(in crate::mission) const ZERGLING_VALUE: i32 = 25;
+/// With fewer workers to be had, it is only a fight, which the army is better at.
+const FEWEST_KILLS: i32 = 3;
 /// In frames: no run and no hunt is counted on to last longer, and a hunt is judged this often.
 const LONGEST_RUN: i32 = 1200;
 const LONGEST_HUNT: i32 = 640;
@@ -79,6 +81,11 @@ pub(in crate::mission) struct Payoff {
 impl Payoff {
     pub fn profit(&self) -> i32 {
         self.gain - self.cost
+    }
+
+    /// Whether it kills enough workers, and gains this many percent of its cost.
+    pub fn pays(&self, percent: i32) -> bool {
+        self.kills >= FEWEST_KILLS && 100 * self.gain >= percent * self.cost
     }
 
     /// If the pack left now, and static defence took `toll` hit points on the way out.

@@ -11,10 +11,10 @@ use super::blind_spots::shooters;
 use super::hunt::{Hunt, Verdict};
 use super::lanes;
 use super::lurk::Lurk;
-use super::prospect::Prospect;
+use super::prospect::{ABREAST, Prospect};
 use super::rehearsal::Pack;
 use super::setbacks::Setbacks;
-use super::tally::Tally;
+use super::tally::{Leg, Tally};
 use crate::combat::is_rooted;
 use crate::control;
 use crate::grid::{Frame, Pixel};
@@ -40,7 +40,7 @@ enum Phase {
 }
 
 #[derive(Debug)]
-pub(super) struct Runby {
+pub(in crate::mission) struct Runby {
     id: SquadId,
     pub target: BaseIndex,
     pub members: Vec<UnitId>,
@@ -67,7 +67,7 @@ pub(super) struct Runby {
 }
 
 impl Runby {
-    pub fn launch(
+    pub(super) fn launch(
         id: SquadId,
         members: Vec<UnitId>,
         prospect: &Prospect,
@@ -82,23 +82,34 @@ impl Runby {
             damage_predicted: prospect.rehearsal.damage,
             ..RunbyReport::default()
         };
+        let tally = Tally::new(report, &members, context.world);
+        Self {
+            gap: prospect.gap,
+            way_in: prospect.query(prospect.mineral_line),
+            ..Self::near(prospect.target, members, tally, prospect.rehearsal.toll)
+        }
+    }
+
+    /// Takes over a pack that another mission has brought near. `toll` is what static defence takes on the way in.
+    pub fn near(target: BaseIndex, members: Vec<UnitId>, tally: Tally, toll: i32) -> Self {
+        let (id, to) = (tally.report.squad, tally.report.target);
         Self {
             id,
-            target: prospect.target,
-            tally: Tally::new(report, &members, context.world),
+            target,
             members,
             phase: Phase::Running,
             course: Course::new(id),
             revision: 0,
-            progress: (Pixel::default(), context.world.frame),
+            progress: (Pixel::default(), tally.report.end_frame),
             block: None,
-            thickest: prospect.mineral_line,
+            thickest: to,
             last_logged_plan: Frame::LONG_AGO,
             stays: 0,
-            toll: prospect.rehearsal.toll,
-            gap: prospect.gap,
+            toll,
+            gap: None,
             is_rushing: false,
-            way_in: prospect.query(prospect.mineral_line),
+            way_in: Query::new(ABREAST, to, to).unseen(),
+            tally,
         }
     }
 
@@ -124,13 +135,12 @@ impl Runby {
 
     pub fn step(&mut self, context: &mut Context) {
         let world = context.world;
-        let is_going_in = matches!(self.phase, Phase::Running | Phase::Hunting(_));
-        self.tally.watch(
-            &self.members,
-            &world.bases.all()[self.target],
-            is_going_in,
-            world,
-        );
+        let leg = match self.phase {
+            Phase::Running | Phase::Hunting(_) => Leg::In,
+            _ => Leg::Out,
+        };
+        self.tally
+            .watch(&self.members, &world.bases.all()[self.target], leg, world);
         self.members.retain(|&id| context.holds(id));
         let Some(center) = group::center(units(&self.members, world)) else {
             self.phase = Phase::Over;
@@ -199,6 +209,7 @@ impl Runby {
         ) {
             Verdict::Stay => {}
             Verdict::Cleared => self.phase = Phase::Over,
+            Verdict::Hide => self.hide(center, context),
             Verdict::Leave(reason) => self.turn_back(reason, context),
         }
     }
@@ -217,20 +228,25 @@ impl Runby {
         }
     }
 
-    pub fn conclude(self, context: &mut Context, setbacks: &mut Setbacks) -> RunbyReport {
+    pub fn end(self, context: &mut Context) -> RunbyReport {
         self.course.abandon(context.navigator);
         context.decide(self.id, "end runby", self.tally.outcome());
-        let report = self.tally.report;
+        self.tally.report
+    }
+
+    pub(super) fn conclude(self, context: &mut Context, setbacks: &mut Setbacks) -> RunbyReport {
+        let (target, block) = (self.target, self.block);
+        let report = self.end(context);
         let gain = report
             .value_destroyed
             .max(report.workers_killed * context.config.runby.worker_value);
-        if gain < report.value_lost || self.block.is_some() {
+        if report.arrived == 0 || gain < report.value_lost || block.is_some() {
             setbacks.note_failure(
-                self.target,
+                target,
                 context.world.frame + context.config.runby.retry_frames,
             );
         }
-        if let Some(at) = self.block {
+        if let Some(at) = block {
             setbacks.note_block(at, context.world.frame);
         }
         report

@@ -39,16 +39,7 @@ impl Runby {
             self.phase = Phase::Hunting(Hunt::new(world.frame, Some(self.toll)));
             return self.hunt(center, context);
         }
-        // Defenders that were unknown at the launch count too.
-        let mut guards = context
-            .threats
-            .attackers(
-                Layer::Ground,
-                Sources::Both,
-                self.tally.report.target.walk(),
-            )
-            .filter_map(|attacker| world.enemies.get(attacker.unit?));
-        self.tally.report.defended |= guards.any(|guard| !guard.unit.kind.is_worker());
+        self.tally.watch_guards(context);
         self.block = block;
         let held = block.map(|at| format!("the way is held {}", context.world.place_name(at)));
         if let Some(reason) = self.replan(center, context).or(held) {

@@ -66,23 +66,26 @@ impl Runby {
         if !is_inside || (is_open && damage * 100 < health * DEAR_EXIT) {
             return;
         }
-        self.stays += 1;
         let reason = if is_open {
             format!("the way out would cost {damage} of {health} hit points")
         } else {
             "the way out is shut".to_owned()
         };
-        if let Some(lurk) = Lurk::begin(center, base, context).filter(|_| self.stays <= MOST_STAYS)
+        self.stays += 1;
+        context.decide(self.id, "fight to the end", reason);
+        self.phase = Phase::Hunting(Hunt::new(world.frame, None));
+    }
+
+    /// With nowhere to hide, or once it has hidden often enough, it hunts on.
+    pub(super) fn hide(&mut self, center: Pixel, context: &mut Context) {
+        let base = &context.world.bases.all()[self.target];
+        if self.stays <= MOST_STAYS
+            && let Some(lurk) = Lurk::begin(center, base, context)
         {
-            context.decide(
-                self.id,
-                "hide inside",
-                format!("{reason}, so it waits in a far corner"),
-            );
+            self.stays += 1;
+            let reason = "it cannot get out, nor at a worker, so it waits in a far corner";
+            context.decide(self.id, "hide inside", reason.to_owned());
             self.phase = Phase::Lurking(lurk);
-        } else {
-            context.decide(self.id, "fight to the end", reason);
-            self.phase = Phase::Hunting(Hunt::new(world.frame, None));
         }
     }
 
@@ -95,7 +98,7 @@ impl Runby {
         let spot = lurk.spot;
         if let Some(reason) = lurk.reason_to_hunt(base, context.world) {
             context.decide(self.id, "hunt workers", reason.to_owned());
-            self.phase = Phase::Hunting(Hunt::new(context.world.frame, Some(self.toll)));
+            self.phase = Phase::Hunting(Hunt::new(context.world.frame, None));
         }
         self.course.steer(
             context.navigator,
