@@ -199,9 +199,7 @@ fn merit(squad: &Squad, contact: &Contact, context: &Context) -> i32 {
 fn circumstances(squad: &Squad, contact: &Contact, context: &Context) -> (i32, &'static str) {
     let (world, config) = (context.world, &context.config.army);
     // Zerglings inside a main seldom get out, so they sell their lives for workers.
-    let is_main =
-        |it: &Base| it.is_start && world.area_at(it.center) == world.area_at(squad.center);
-    if squad.aim == Aim::Workers && world.bases.all().iter().any(is_main) {
+    if squad.aim == Aim::Workers && world.is_in_a_main(squad.center) {
         return (WHATEVER_THE_ODDS, "the workers are in reach");
     }
     // A base that feeds the army is worth a losing fight, if that at least cripples the attack.

@@ -14,6 +14,11 @@ impl World {
         self.terrain.nearest_area(at.walk().into())
     }
 
+    pub(crate) fn is_in_a_main(&self, at: Pixel) -> bool {
+        let mut mains = self.bases.all().iter().filter(|it| it.is_start);
+        mains.any(|it| self.area_at(it.center) == self.area_at(at))
+    }
+
     /// Pixels to the nearest cliff or water.
     pub fn altitude(&self, at: Pixel) -> i32 {
         self.terrain.altitude(at.walk().into()) as i32

@@ -1,7 +1,7 @@
 use rsbwapi::UnitType;
 
 use super::*;
-use crate::world::{Role, RunbyKind, RunbyReport};
+use crate::world::{Flags, Role, RunbyKind, RunbyReport};
 
 const THIRD: Pixel = Pixel::new(1728, 336);
 
@@ -98,18 +98,78 @@ fn raid_razes_the_depot_and_is_scored_for_it() {
     assert_eq!(bot.runbys()[0].value_destroyed, 400);
 }
 
+/// Its zealots are far from its probes.
+fn open_main(hydralisks: i32) -> Scene {
+    let mut scene = before_a_third();
+    scene.seen.units.retain(|it| it.kind != Protoss_Zealot);
+    scene.row(Protoss_Zealot, Side::Enemy, 8, Pixel::new(800, 1950));
+    scene.row(Protoss_Probe, Side::Enemy, 8, Pixel::new(1440, 1700));
+    scene.row(Zerg_Hydralisk, Side::Own, hydralisks, Pixel::new(500, 560));
+    scene
+}
+
 #[test]
 fn main_is_raided_only_while_the_army_wins_without_the_zerglings() {
     let raided = |hydralisks| {
-        let mut scene = before_a_third();
-        scene.seen.units.retain(|it| it.kind != Protoss_Zealot);
-        scene.row(Protoss_Zealot, Side::Enemy, 8, Pixel::new(800, 1950));
-        scene.row(Protoss_Probe, Side::Enemy, 8, Pixel::new(1440, 1700));
-        scene.row(Zerg_Hydralisk, Side::Own, hydralisks, Pixel::new(500, 560));
-        let (_, output) = watch(&scene, &[]);
+        let (_, output) = watch(&open_main(hydralisks), &[]);
         (output.decisions.iter()).any(|it| it.reason.contains("the base at their main calls for"))
     };
     assert!(raided(14) && !raided(4));
+}
+
+#[test]
+fn raid_that_gets_near_an_open_main_runs_in_as_the_same_runby() {
+    let mut scene = open_main(14);
+    let (mut bot, _) = watch(&scene, &[]);
+    let id = bot.runbys()[0].squad;
+    for (unit, index) in runbys::zerglings(&mut scene).zip(0..) {
+        unit.position = Pixel::new(1700 + 20 * (index % 5), 1000 + 20 * (index / 5));
+    }
+    let output = show(&mut bot, &scene, 72..120);
+    let states = bot.squads().filter(|it| it.id == id).map(|it| it.state);
+    assert_eq!(
+        Vec::from_iter(states),
+        ["running"],
+        "{:?}",
+        output.decisions
+    );
+    assert_eq!(bot.runbys().iter().filter(|it| it.squad == id).count(), 1);
+}
+
+#[test]
+fn two_new_bases_are_raided_at_once_by_different_zerglings() {
+    let mut scene = bare_third();
+    for row in 0..8 {
+        let patch = Pixel::new(128, 1648 + 32 * row);
+        scene.add(UnitType::Resource_Mineral_Field, Side::Neutral, patch);
+    }
+    scene.enemy(Protoss_Nexus, 384, 1776).flags = Flags::default();
+    scene.row(Zerg_Zergling, Side::Own, 10, Pixel::new(500, 528));
+    let (mut bot, _) = watch(&scene, &[]);
+    show(&mut bot, &scene, 72..120);
+    let reports = bot.runbys();
+    let [first, second] = &reports[..] else {
+        panic!("{reports:?}")
+    };
+    assert_ne!(first.target, second.target);
+    assert!(first.launched + second.launched <= 30, "{reports:?}");
+}
+
+#[test]
+fn raid_that_gets_no_nearer_ends_and_says_what_the_road_cost() {
+    let mut scene = bare_third();
+    let (mut bot, _) = watch(&scene, &[]);
+    runbys::zerglings(&mut scene).for_each(|it| it.hit_points -= 2);
+    assert!(!chose(&show(&mut bot, &scene, 72..340), "end runby"));
+    let output = show(&mut bot, &scene, 340..480);
+    let report = &bot.runbys()[0];
+    let cost = format!("the way cost {} hit points", 2 * report.launched);
+    assert!(
+        output.decisions.iter().any(|it| it.reason.contains(&cost)),
+        "{:?}",
+        output.decisions
+    );
+    assert_eq!(report.damage_taken, 0);
 }
 
 #[test]

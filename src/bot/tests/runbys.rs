@@ -211,6 +211,37 @@ fn straggler_runs_on_past_a_zealot() {
 }
 
 #[test]
+fn pack_that_is_shut_in_fights_on_and_hides_only_when_nothing_can_be_killed() {
+    let mut scene = open_base();
+    let (mut bot, _) = watch(&scene, &[]);
+    for (unit, index) in zerglings(&mut scene).zip(0..) {
+        unit.position = Pixel::new(1440 + 18 * index, 1722);
+    }
+    scene.row(Protoss_Zealot, Side::Enemy, 6, Pixel::new(1440, 1780));
+    for index in 0..32 {
+        scene.enemy(Protoss_Photon_Cannon, 32 + 64 * index, 1120);
+    }
+    let output = show(&mut bot, &scene, 72..800);
+    assert!(chose(&output, "fight to the end") && !chose(&output, "hide inside"));
+    let is_prey = |it: &Unit| [Protoss_Probe, Protoss_Zealot].contains(&it.kind);
+    scene.seen.destroyed = Vec::from_iter(
+        scene
+            .seen
+            .units
+            .extract_if(.., |it| is_prey(it))
+            .map(|it| it.id),
+    );
+    scene.row(
+        UnitType::Protoss_Archon,
+        Side::Enemy,
+        6,
+        Pixel::new(1440, 1780),
+    );
+    let output = show(&mut bot, &scene, 800..960);
+    assert!(chose(&output, "hide inside"), "{:?}", output.decisions);
+}
+
+#[test]
 fn pack_is_called_for_when_there_is_none_and_a_mineral_line_is_open() {
     let calls = |marines| {
         let mut scene = open_base();

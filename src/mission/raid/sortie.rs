@@ -19,7 +19,6 @@ const PATIENCE: i32 = 1200;
 const DRIVEN_OFF: i32 = 48;
 /// It commits to a base from this many pixels.
 const NEAR: i32 = 900;
-
 /// A pack that has got no nearer for this many frames has found the way shut.
 const STALLED: i32 = 360;
 

@@ -10,7 +10,7 @@ use crate::grid::{Frame, Pixel};
 use crate::squad::Context;
 use crate::squad::route::Course;
 use crate::threat::Sources;
-use crate::world::{Action, Base, Enemy, Layer, Unit, World, rules};
+use crate::world::{Action, Enemy, Layer, Unit, World, rules};
 
 /// Enemies this many pixels from a hunter are part of the hunt.
 const HUNTING_GROUND: i32 = 320;
@@ -46,7 +46,7 @@ pub(super) enum Verdict {
     /// No workers and no defenders are left, and the way out is free; razing the base is the army's job.
     Cleared,
     Leave(String),
-    /// There is no way out, and no worker to be had while the defenders are here.
+    /// There is no way out, and nothing can be killed while the defenders are here.
     Hide,
 }
 
@@ -136,15 +136,7 @@ impl Hunt {
             .iter()
             .any(|(enemy, _)| rules::is_soldier(enemy.unit.kind));
         if world.frame.every(FORECAST_PERIOD, 0) {
-            // The workers may be out of sight until the leader is among them.
-            let is_far = |it: &&Unit| {
-                course
-                    .bearing(it.position, 0)
-                    .is_some_and(|it| it.remaining > LAST_STRETCH)
-            };
-            let is_on_its_way =
-                pack.iter().all(is_far) && world.frame - self.began < 3 * DIVE_FRAMES;
-            self.take_aim(pack, &near, (has_soldiers, is_on_its_way), context);
+            self.take_aim(pack, &near, has_soldiers, course, context);
         }
         self.direct(pack, &near, &defenders, course, context);
         self.judge(has_soldiers, world.frame)
@@ -158,7 +150,8 @@ impl Hunt {
         &mut self,
         pack: &[&Unit],
         near: &[&Enemy],
-        (has_soldiers, is_on_its_way): (bool, bool),
+        has_soldiers: bool,
+        course: &Course,
         context: &Context,
     ) {
         let world = context.world;
@@ -168,9 +161,7 @@ impl Hunt {
             .filter(|unit| is_catchable(unit, context))
             .collect();
         // Nearly every pack that has made for the door of a defended main has died on the way.
-        let is_main =
-            |it: &Base| it.is_start && world.area_at(it.center) == world.area_at(pack[0].position);
-        let is_cut_off = has_soldiers && world.bases.all().iter().any(is_main);
+        let is_cut_off = has_soldiers && world.is_in_a_main(pack[0].position);
         let toll = (self.toll.filter(|_| !is_cut_off))
             .unwrap_or(pack.iter().map(|it| it.hit_points).sum());
         let payoff = rehearsal::rest_of_hunt(
@@ -180,6 +171,11 @@ impl Hunt {
             world,
             &context.config.runby,
         );
+        // The workers may be out of sight until the leader is among them.
+        let is_far = |it: &&Unit| {
+            (course.bearing(it.position, 0)).is_some_and(|it| it.remaining > LAST_STRETCH)
+        };
+        let is_on_its_way = pack.iter().all(is_far) && world.frame - self.began < 3 * DIVE_FRAMES;
         if workers.is_empty() && is_on_its_way {
             self.last_worthwhile = self.last_worthwhile.max(world.frame);
         }
