@@ -128,7 +128,7 @@ fn raid_that_gets_near_an_open_main_runs_in_as_the_same_runby() {
     let output = show(&mut bot, &scene, 72..120);
     let states = bot.squads().filter(|it| it.id == id).map(|it| it.state);
     assert_eq!(
-        Vec::from_iter(states),
+        states.collect::<Vec<_>>(),
         ["running"],
         "{:?}",
         output.decisions

@@ -224,13 +224,8 @@ fn pack_that_is_shut_in_fights_on_and_hides_only_when_nothing_can_be_killed() {
     let output = show(&mut bot, &scene, 72..800);
     assert!(chose(&output, "fight to the end") && !chose(&output, "hide inside"));
     let is_prey = |it: &Unit| [Protoss_Probe, Protoss_Zealot].contains(&it.kind);
-    scene.seen.destroyed = Vec::from_iter(
-        scene
-            .seen
-            .units
-            .extract_if(.., |it| is_prey(it))
-            .map(|it| it.id),
-    );
+    let dead = scene.seen.units.extract_if(.., |it| is_prey(it));
+    scene.seen.destroyed = dead.map(|it| it.id).collect();
     scene.row(
         UnitType::Protoss_Archon,
         Side::Enemy,
