@@ -13,8 +13,9 @@ use crate::squad::group::units;
 use crate::threat::Sources;
 use crate::world::{Action, Unit};
 
-/// A pack stays inside when the way out would cost this many percent of its hit points, but only so often.
+/// A pack stays inside when the way out would cost this many percent of its hit points.
 const DEAR_EXIT: i32 = 40;
+/// One that has stayed or hidden oftener than this hides no more.
 const MOST_STAYS: i32 = 3;
 /// A retreat that lasts longer than this many frames is left to the army.
 const LONGEST_RETREAT: i32 = 480;
