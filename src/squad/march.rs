@@ -116,11 +116,7 @@ fn way_on_foot(squad: &Squad, to: Pixel, world: &World) -> Query {
     let to = legs::canal(squad.center, to, world).map_or(to, |canal| canal.position);
     let query = Query::new(mover, squad.center, to);
     if matches!(squad.objective, Objective::Join(_)) {
-        if squad.role == Role::Runby {
-            query.unseen()
-        } else {
-            query
-        }
+        query
     } else if matches!(squad.role, Role::Defence | Role::Escort)
         || squad.center.distance(to) < ARRIVING
     {

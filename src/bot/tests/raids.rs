@@ -82,44 +82,82 @@ fn raid_razes_the_depot_and_is_scored_for_it() {
     let (mut bot, _) = watch(&scene, &[]);
     let nexus = scene.seen.units.last().unwrap().id;
     for (unit, index) in runbys::zerglings(&mut scene).zip(0..) {
-        unit.position = THIRD.offset(-72, 4 * index - 40);
+        unit.position = THIRD.offset(72, 4 * index - 40);
     }
-    let output = show(&mut bot, &scene, 72..136);
+    let output = show(&mut bot, &scene, 72..200);
     assert!(chose(&output, "go in"), "{:?}", output.decisions);
     assert!((output.commands.iter()).any(|it| it.action == Action::Attack(nexus)));
 
     runbys::zerglings(&mut scene).for_each(|it| it.order_target = Some(nexus));
-    show(&mut bot, &scene, 136..137);
+    show(&mut bot, &scene, 200..201);
     scene.seen.units.pop();
     scene.seen.destroyed.push(nexus);
-    show(&mut bot, &scene, 137..138);
+    show(&mut bot, &scene, 201..202);
     scene.seen.destroyed.clear();
-    assert!(chose(&show(&mut bot, &scene, 138..180), "end runby"));
+    assert!(chose(&show(&mut bot, &scene, 202..320), "end runby"));
     assert_eq!(bot.runbys()[0].value_destroyed, 400);
 }
 
-/// Its zealots are far from its probes.
-fn open_main(hydralisks: i32) -> Scene {
+/// Its zealots are far from its probes, and our zerglings too far to commit.
+fn open_main() -> Scene {
     let mut scene = before_a_third();
+    runbys::zerglings(&mut scene).for_each(|it| it.position = it.position.offset(-400, -400));
     scene.seen.units.retain(|it| it.kind != Protoss_Zealot);
     scene.row(Protoss_Zealot, Side::Enemy, 8, Pixel::new(800, 1950));
     scene.row(Protoss_Probe, Side::Enemy, 8, Pixel::new(1440, 1700));
-    scene.row(Zerg_Hydralisk, Side::Own, hydralisks, Pixel::new(500, 560));
+    scene.row(Zerg_Hydralisk, Side::Own, 14, Pixel::new(500, 560));
     scene
 }
 
 #[test]
-fn main_is_raided_only_while_the_army_wins_without_the_zerglings() {
-    let raided = |hydralisks| {
-        let (_, output) = watch(&open_main(hydralisks), &[]);
+fn main_is_raided_unless_its_soldiers_are_at_home() {
+    let raided = |scene: &Scene| {
+        let (_, output) = watch(scene, &[]);
         (output.decisions.iter()).any(|it| it.reason.contains("the base at their main calls for"))
     };
-    assert!(raided(14) && !raided(4));
+    let mut guarded = open_main();
+    guarded.row(Protoss_Zealot, Side::Enemy, 12, Pixel::new(1400, 1790));
+    assert_eq!([&open_main(), &guarded].map(raided), [true, false]);
+}
+
+#[test]
+fn raid_passes_a_zealot_by_and_turns_back_from_an_army_on_its_road() {
+    let meeting = |kind, count| {
+        let mut scene = bare_third();
+        let (mut bot, _) = watch(&scene, &[]);
+        scene.row(kind, Side::Enemy, count, Pixel::new(760, 470));
+        show(&mut bot, &scene, 72..120)
+    };
+    let passing = meeting(Protoss_Zealot, 1);
+    assert!(!chose(&passing, "leave"), "{:?}", passing.decisions);
+    assert!((passing.commands.iter()).all(|it| !matches!(it.action, Action::Attack(_))));
+    assert!(chose(&meeting(UnitType::Protoss_Archon, 12), "leave"));
+}
+
+#[test]
+fn mutalisks_bar_a_raid_until_ours_match_them() {
+    let with = |ours| {
+        let mut scene = bare_third();
+        scene.row(Zerg_Mutalisk, Side::Enemy, 6, Pixel::new(300, 1950));
+        scene.row(Zerg_Mutalisk, Side::Own, ours, Pixel::new(100, 100));
+        raids(&scene).len()
+    };
+    assert_eq!([0, 6].map(with), [0, 1]);
+}
+
+#[test]
+fn pack_is_made_of_the_larger_of_two_groups_that_are_far_apart() {
+    let mut scene = bare_third();
+    for (unit, index) in runbys::zerglings(&mut scene).zip(0..) {
+        let corner = if index < 12 { 100 } else { 1950 };
+        unit.position = Pixel::new(100 + 20 * (index % 12), corner);
+    }
+    assert_eq!(raids(&scene)[0].launched, 12);
 }
 
 #[test]
 fn raid_that_gets_near_an_open_main_runs_in_as_the_same_runby() {
-    let mut scene = open_main(14);
+    let mut scene = open_main();
     let (mut bot, _) = watch(&scene, &[]);
     let id = bot.runbys()[0].squad;
     for (unit, index) in runbys::zerglings(&mut scene).zip(0..) {
@@ -160,8 +198,8 @@ fn raid_that_gets_no_nearer_ends_and_says_what_the_road_cost() {
     let mut scene = bare_third();
     let (mut bot, _) = watch(&scene, &[]);
     runbys::zerglings(&mut scene).for_each(|it| it.hit_points -= 2);
-    assert!(!chose(&show(&mut bot, &scene, 72..340), "end runby"));
-    let output = show(&mut bot, &scene, 340..480);
+    assert!(!chose(&show(&mut bot, &scene, 72..340), "leave"));
+    let output = show(&mut bot, &scene, 340..1400);
     let report = &bot.runbys()[0];
     let cost = format!("the way cost {} hit points", 2 * report.launched);
     assert!(

@@ -43,7 +43,7 @@ const MEMORY: i32 = 24;
 
 pub(super) enum Verdict {
     Stay,
-    /// No workers and no defenders are left, and the way out is free; razing the base is the army's job.
+    /// No workers and no defenders are left, and the way out is free.
     Cleared,
     Leave(String),
     /// There is no way out, and nothing can be killed while the defenders are here.
@@ -184,8 +184,10 @@ impl Hunt {
         }
         let is_diving = self.is_diving(world.frame);
         let has_ruins = || {
-            near.iter().any(|enemy| {
-                enemy.unit.kind.is_building() && is_clear_of_fire(&enemy.unit, context)
+            near.iter().map(|it| &it.unit).any(|it| {
+                it.kind.is_building()
+                    && it.layer() == Layer::Ground
+                    && is_clear_of_fire(it, context)
             })
         };
         let razes = payoff.gain == 0 && !has_soldiers && !is_diving && has_ruins();
@@ -331,13 +333,19 @@ impl Hunt {
             || (!soldiers.is_empty() && self.aim != Aim::Army)
     }
 
+    pub fn is_worthwhile(&self, now: Frame) -> bool {
+        now - self.last_worthwhile <= DOUBT_FRAMES
+    }
+
     fn judge(&self, has_soldiers: bool, now: Frame) -> Verdict {
         let barren = now - self.last_kill;
-        if now - self.last_worker > DESERTED_FRAMES && !has_soldiers && self.toll == Some(0) {
-            Verdict::Cleared
-        } else if barren > BARREN_FRAMES {
+        // A depot takes long to kill.
+        if barren > BARREN_FRAMES * if self.is_razing { 2 } else { 1 } {
             Verdict::Leave(format!("nothing has been killed for {barren} frames"))
-        } else if now - self.last_worthwhile <= DOUBT_FRAMES {
+        } else if now - self.last_worker > DESERTED_FRAMES && !has_soldiers && self.toll == Some(0)
+        {
+            Verdict::Cleared
+        } else if self.is_worthwhile(now) {
             Verdict::Stay
         } else if self.toll.is_some() {
             Verdict::Leave("another kill would cost more than it is worth".to_owned())

@@ -9,7 +9,7 @@ mod hunt;
 mod lanes;
 pub(super) mod ledger;
 mod lurk;
-mod prospect;
+pub(super) mod prospect;
 pub(super) mod rehearsal;
 pub(super) mod run;
 mod setbacks;
@@ -26,8 +26,10 @@ use staging::Staging;
 use survey::Survey;
 
 use super::Mission;
+use crate::allocator::Owner;
 use crate::economy::Wish;
 use crate::grid::{Frame, Pixel};
+use crate::playbook::Tactic;
 use crate::squad::Context;
 use crate::squad::group::{self, Squad, units};
 use crate::world::{BaseIndex, Role, RunbyReport, SquadView, Unit, UnitId};
@@ -69,9 +71,13 @@ fn nearest_to_center<'a>(zerglings: &[&'a Unit], most: usize) -> Vec<&'a Unit> {
 impl Mission for Runbys {
     fn recruit(&mut self, offered: &[&Unit], context: &mut Context) -> Vec<UnitId> {
         if context.config.runby.enabled {
+            // A squad lists those that a raid has taken until its own mission next recruits.
+            let raid = Some(Owner::Mission(Tactic::Raid));
+            let mut free = offered.to_vec();
+            free.retain(|it| context.allocator.owner(it.id) != raid);
             match self.staging.take() {
-                Some(staging) => self.review_staging(staging, offered, context),
-                None => self.find_pack(offered, context),
+                Some(staging) => self.review_staging(staging, &free, context),
+                None => self.find_pack(&free, context),
             }
         }
         self.wanted = self.demand(context);

@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use rsbwapi::{UnitType, UpgradeType};
+use rsbwapi::UnitType;
 
 use super::blind_spots::{BlindSpots, LOOK_SHORT};
 use super::rehearsal::{Pack, Payoff, Rehearsal, Unknowns, ZERGLING_VALUE, damage_along};
-use super::spare::is_outmatched;
+use super::run::Errand;
+use super::spare::{is_fast, is_outmatched};
 use super::{counterattack, ledger};
 use crate::grid::Pixel;
 use crate::path::{Query, Route};
@@ -22,7 +23,7 @@ const DIVERSION: i32 = 600;
 /// It sets out only if the way would cost this many percent of its hit points less than it would turn back at.
 const LEEWAY: i32 = 15;
 /// A pack jams in gaps that only fit one zergling, so it takes the ways that this would, where there are any.
-pub(super) const ABREAST: UnitType = UnitType::Zerg_Ultralisk;
+pub(in crate::mission) const ABREAST: UnitType = UnitType::Zerg_Ultralisk;
 
 /// Why a runby is not launched. Those that come later in the list are nearer to being mended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,10 +59,8 @@ pub(super) struct Prospect {
     pub mineral_line: Pixel,
     /// As in "at their natural".
     place: String,
-    pub kind: RunbyKind,
+    pub errand: Errand,
     pub size: i32,
-    /// What it must gain, in percent of its cost.
-    least_return: i32,
     pub rehearsal: Rehearsal,
     /// In minerals: the zerglings lost, their absence, and our earlier deaths on unseen parts of the way.
     pub cost: i32,
@@ -104,8 +103,7 @@ impl Prospect {
             (unseen.blind_spot, unseen.dark_spot) = (None, None);
         }
         // Slow zerglings cannot get away from a surprise, so they commit from nearer.
-        let is_fast = world.holdings.upgrades.has(UpgradeType::Metabolic_Boost);
-        let commit_distance = config.commit_distance * if is_fast { 3 } else { 2 } / 3;
+        let commit_distance = config.commit_distance * if is_fast(world) { 3 } else { 2 } / 3;
         let fire = if 2 * route.length < 3 * commit_distance {
             unseen.fire
         } else {
@@ -178,9 +176,8 @@ impl Prospect {
             target: base.index,
             mineral_line: base.mineral_line,
             place: world.place_name(base.center),
-            kind,
+            errand: Errand::new(kind, least_return),
             size: pack.size,
-            least_return,
             rehearsal,
             cost,
             defended: ways.shortest.damage > 0 || rehearsal.is_covered,
@@ -229,7 +226,7 @@ impl Prospect {
 
     /// Whether it gains enough as it stands, with no hope that a look will show better.
     pub fn pays(&self) -> bool {
-        self.rehearsal.payoff.gain * 100 >= self.cost * self.least_return
+        self.rehearsal.payoff.gain * 100 >= self.cost * self.errand.least_return
     }
 
     /// Whether it would be launched from nearer, or after a look.
@@ -285,7 +282,7 @@ impl fmt::Display for Prospect {
             payoff.kills,
             self.place,
             payoff.gain,
-            self.cost * self.least_return / 100
+            self.cost * self.errand.least_return / 100
         )
     }
 }

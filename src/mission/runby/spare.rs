@@ -34,7 +34,7 @@ pub(super) fn can_spare(
     let value = rules::total_value(pack.iter().copied());
     let share = 100 * value / army.max(1);
     // Slow zerglings get caught.
-    let is_fast = world.holdings.upgrades.has(UpgradeType::Metabolic_Boost);
+    let is_fast = is_fast(world);
     let is_waiting =
         squad.stance == Stance::Retreating || matches!(squad.objective, Objective::Guard(_));
     let is_unopposed =
@@ -49,6 +49,10 @@ pub(super) fn can_spare(
         && !is_needed_at_home(pack, context)
 }
 
+pub(in crate::mission) fn is_fast(world: &World) -> bool {
+    world.holdings.upgrades.has(UpgradeType::Metabolic_Boost)
+}
+
 /// Whether our army beats the enemy's without the zerglings.
 pub(in crate::mission) fn is_outmatched(context: &Context) -> bool {
     let soldiers = (context.world.own.iter()).filter(|it| rules::is_soldier(it.kind));
@@ -58,20 +62,20 @@ pub(in crate::mission) fn is_outmatched(context: &Context) -> bool {
 
 /// Whether the army can attack, and would miss a pack of this value. One that waited would only put the attack off. A pack
 /// that is most of the army is the attack.
-pub(in crate::mission) fn is_needed_for_the_attack(pack: i32, context: &Context) -> bool {
+pub(super) fn is_needed_for_the_attack(pack: i32, context: &Context) -> bool {
     let own = context.world.own.iter();
     let army = rules::total_value(own.filter(|it| rules::is_soldier(it.kind)));
     100 * army >= context.config.army.attack_percent * context.intel.army()
         && (UNMISSED * army..SHARE * army).contains(&(100 * pack))
 }
 
-pub(super) fn is_needed_at_home(pack: &[&Unit], context: &Context) -> bool {
+pub(in crate::mission) fn is_needed_at_home(pack: &[&Unit], context: &Context) -> bool {
     held_percent(pack, context) < 100
 }
 
 /// The soldiers and sunkens that would stay, in percent of the walkers that are marching on us, or that could get there
 /// before the pack is back.
-pub(in crate::mission) fn held_percent(pack: &[&Unit], context: &Context) -> i32 {
+fn held_percent(pack: &[&Unit], context: &Context) -> i32 {
     let (world, intel) = (context.world, context.intel);
     let coming: i32 = intel
         .groups

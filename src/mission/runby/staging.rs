@@ -96,7 +96,10 @@ impl Staging {
         self.lies_in_wait
             && context.world.frame - self.left_home < PATIENCE
             && context.intel.unseen_army >= UNACCOUNTED
-            && !matches!(prospect.kind, RunbyKind::OuterBase | RunbyKind::Onward)
+            && !matches!(
+                prospect.errand.kind,
+                RunbyKind::OuterBase | RunbyKind::Onward
+            )
             && !counterattack::has_passed(self.hideout, context)
     }
 

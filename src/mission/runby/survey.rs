@@ -1,13 +1,13 @@
 //! Keeps a route open to each enemy mineral line, and remembers where runbys have failed.
 
-use rsbwapi::{Race, UnitType, UpgradeType};
+use rsbwapi::{Race, UnitType};
 
 use super::call::Call;
 use super::counterattack;
 use super::prospect::{ABREAST, Prospect, Ways};
 use super::rehearsal::{Pack, ZERGLING_VALUE};
 use super::setbacks::{Setbacks, living_block};
-use super::spare::{is_mopping_up, is_needed_for_the_attack};
+use super::spare::{is_fast, is_mopping_up, is_needed_for_the_attack};
 use crate::grid::{Frame, Pixel};
 use crate::path::{Navigator, Query, RouteId};
 use crate::squad::Context;
@@ -144,7 +144,7 @@ impl Survey {
         let world = context.world;
         self.call.is_possible(world.frame)
             && context.intel.race != Some(Race::Zerg)
-            && (world.holdings.upgrades.has(UpgradeType::Metabolic_Boost)
+            && (is_fast(world)
                 || counterattack::must_break_out(
                     world.front_base().center,
                     &self.finished,

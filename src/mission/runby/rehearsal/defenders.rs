@@ -39,6 +39,9 @@ const BEFORE_BASE: i32 = 192;
 /// In percent: the chance of such a cannon, and at most that of a lost soldier's being at home.
 const NEIGHBOUR_CHANCE: i32 = 20;
 const HOME_CHANCE: i32 = 50;
+/// A defender this many pixels from our army or our flock turns on the pack with this chance, in percent.
+const FRAY: i32 = 288;
+const DRAWN_OFF_CHANCE: i32 = 40;
 /// In percent of one cannon: what a forge is taken to have put at the main's workers.
 const CANNONS_IN_MAIN: i32 = 200;
 /// Latecomers turn up this many points before the end of the way.
@@ -103,6 +106,17 @@ fn is_parked(enemy: &Enemy, world: &World) -> bool {
     enemy.located
         && enemy.last_seen - enemy.last_moved > STANDING
         && world.frame - enemy.last_seen < PARKED_FRAMES
+}
+
+/// Whether other soldiers of ours are fighting it.
+fn is_busy(enemy: &Enemy, world: &World) -> bool {
+    let is_opponent = |own: &Unit| {
+        own.kind != UnitType::Zerg_Zergling
+            && rules::is_soldier(own.kind)
+            && own.position.distance(enemy.unit.position) < FRAY
+            && reach(enemy, own.layer(), world).is_some()
+    };
+    enemy.visible && world.own.iter().any(is_opponent)
 }
 
 /// Cannons and sunkens come in groups, so unseen ground beside one adds this many percent of another.
@@ -183,10 +197,12 @@ fn place(enemy: &Enemy, way: &[Pixel], unknowns: Unknowns, world: &World) -> [Op
     };
     let is_by_the_way = distance_to(way, unit.position).min(end.distance(unit.position)) < EARSHOT;
     if is_by_the_way && (enemy.located || age < LOST_TRACK) {
-        return [
-            defender(unit.position, 100 + unseen_neighbours(&unit, world), None),
-            None,
-        ];
+        let chance = if is_busy(enemy, world) {
+            DRAWN_OFF_CHANCE
+        } else {
+            100 + unseen_neighbours(&unit, world)
+        };
+        return [defender(unit.position, chance, None), None];
     }
     let is_shut_out = |gap| {
         unit.layer() == Layer::Ground

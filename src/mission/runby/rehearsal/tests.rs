@@ -121,3 +121,15 @@ fn gap_between_two_buildings_keeps_the_pack_under_fire_for_longer() {
     let narrow = forecast_with(&scene, Unknowns::default()).damage;
     assert!(narrow > open, "{narrow} against {open}");
 }
+
+#[test]
+fn defenders_that_our_other_soldiers_are_fighting_do_less_harm() {
+    let beside = |kind| {
+        let mut scene = mining_base();
+        scene.row(Terran_Marine, Side::Enemy, 6, Pixel::new(1560, 800));
+        scene.row(kind, Side::Own, 1, Pixel::new(1700, 700));
+        forecast_with(&scene, Unknowns::default()).damage
+    };
+    let [fought, watched] = [UnitType::Zerg_Mutalisk, UnitType::Zerg_Overlord].map(beside);
+    assert!(0 < fought && 3 * fought < 2 * watched, "{fought} {watched}");
+}

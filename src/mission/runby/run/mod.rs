@@ -2,16 +2,18 @@
 
 mod dash;
 mod replan;
+mod road;
 mod way_in;
 mod way_out;
 
+pub(in crate::mission) use road::Errand;
 use rsbwapi::UnitType;
 
 use super::blind_spots::shooters;
 use super::hunt::{Hunt, Verdict};
 use super::lanes;
 use super::lurk::Lurk;
-use super::prospect::{ABREAST, Prospect};
+use super::prospect::Prospect;
 use super::rehearsal::Pack;
 use super::setbacks::Setbacks;
 use super::tally::{Leg, Tally};
@@ -32,9 +34,16 @@ const DEPOT_SIDE: i32 = 32;
 
 #[derive(Debug)]
 enum Phase {
+    /// The fewest pixels that it has had to go, and since when.
+    Road {
+        nearest: i32,
+        since: Frame,
+    },
     Running,
     Hunting(Hunt),
-    Leaving { since: Frame },
+    Leaving {
+        since: Frame,
+    },
     Lurking(Lurk),
     Over,
 }
@@ -45,6 +54,7 @@ pub(in crate::mission) struct Runby {
     pub target: BaseIndex,
     pub members: Vec<UnitId>,
     pub tally: Tally,
+    errand: Errand,
     phase: Phase,
     course: Course,
     /// The last revision of the route that was looked at.
@@ -74,42 +84,54 @@ impl Runby {
         context: &mut Context,
     ) -> Self {
         context.decide(id, "launch runby", prospect.to_string());
-        let report = RunbyReport {
-            squad: id,
-            kind: prospect.kind,
-            target: prospect.mineral_line,
-            defended: prospect.defended,
-            damage_predicted: prospect.rehearsal.damage,
-            ..RunbyReport::default()
-        };
-        let tally = Tally::new(report, &members, context.world);
+        let way_in = prospect.query(prospect.mineral_line);
+        let (target, errand) = (prospect.target, prospect.errand);
+        let mut runby = Self::set_out(id, members, (target, way_in), errand, context.world);
+        let report = &mut runby.tally.report;
+        (report.defended, report.damage_predicted) = (prospect.defended, prospect.rehearsal.damage);
         Self {
+            phase: Phase::Running,
             gap: prospect.gap,
-            way_in: prospect.query(prospect.mineral_line),
-            ..Self::near(prospect.target, members, tally, prospect.rehearsal.toll)
+            toll: prospect.rehearsal.toll,
+            ..runby
         }
     }
 
-    /// Takes over a pack that another mission has brought near. `toll` is what static defence takes on the way in.
-    pub fn near(target: BaseIndex, members: Vec<UnitId>, tally: Tally, toll: i32) -> Self {
-        let (id, to) = (tally.report.squad, tally.report.target);
+    /// A pack that has yet to commit.
+    pub fn set_out(
+        id: SquadId,
+        members: Vec<UnitId>,
+        (target, way_in): (BaseIndex, Query),
+        errand: Errand,
+        world: &World,
+    ) -> Self {
+        let report = RunbyReport {
+            squad: id,
+            kind: errand.kind,
+            target: way_in.to,
+            ..RunbyReport::default()
+        };
         Self {
             id,
             target,
+            tally: Tally::new(report, &members, world),
             members,
-            phase: Phase::Running,
+            errand,
+            phase: Phase::Road {
+                nearest: i32::MAX,
+                since: world.frame,
+            },
             course: Course::new(id),
             revision: 0,
-            progress: (Pixel::default(), tally.report.end_frame),
+            progress: (Pixel::default(), world.frame),
             block: None,
-            thickest: to,
+            thickest: way_in.to,
             last_logged_plan: Frame::LONG_AGO,
             stays: 0,
-            toll,
+            toll: 0,
             gap: None,
             is_rushing: false,
-            way_in: Query::new(ABREAST, to, to).unseen(),
-            tally,
+            way_in,
         }
     }
 
@@ -119,6 +141,7 @@ impl Runby {
 
     pub fn view(&self) -> SquadView<'_> {
         let state = match self.phase {
+            Phase::Road { .. } => "advancing",
             Phase::Running => "running",
             Phase::Hunting(_) => "hunting",
             Phase::Lurking(_) => "hiding",
@@ -136,6 +159,7 @@ impl Runby {
     pub fn step(&mut self, context: &mut Context) {
         let world = context.world;
         let leg = match self.phase {
+            Phase::Road { .. } => Leg::Road,
             Phase::Running | Phase::Hunting(_) => Leg::In,
             _ => Leg::Out,
         };
@@ -147,6 +171,7 @@ impl Runby {
             return;
         };
         match self.phase {
+            Phase::Road { .. } => self.travel(center, context),
             Phase::Running => self.run(center, context),
             Phase::Hunting(_) => self.hunt(center, context),
             Phase::Leaving { since } => self.leave(center, since, context),
@@ -208,6 +233,7 @@ impl Runby {
             context,
         ) {
             Verdict::Stay => {}
+            Verdict::Cleared if self.errand.razes() && hunt.is_worthwhile(world.frame) => {}
             Verdict::Cleared => self.phase = Phase::Over,
             Verdict::Hide => self.hide(center, context),
             Verdict::Leave(reason) => self.turn_back(reason, context),

@@ -104,11 +104,10 @@ impl Runby {
         to_go: i32,
         context: &Context,
     ) -> Option<String> {
-        let (health, taken) = (
-            self.pack(context.world).health,
-            self.tally.report.damage_taken,
-        );
+        let pack = self.pack(context.world);
+        let (health, taken) = (pack.health, self.tally.report.damage_taken);
         let Rehearsal { damage, payoff, .. } = *ahead;
+        let gain = self.errand.gain(payoff, pack);
         // Soldiers that follow it all the way home have given up their attack, which is gain enough.
         let is_breaking_out = self.tally.report.kind == RunbyKind::Counterattack
             && to_go > context.config.runby.commit_distance;
@@ -117,13 +116,13 @@ impl Runby {
             Some(format!(
                 "the rest of the way would cost {damage} of {health} hit points"
             ))
-        } else if 200 * payoff.gain < context.config.runby.min_return_percent * payoff.cost
+        } else if 200 * gain < context.config.runby.min_return_percent * payoff.cost
             && taken < UNHURT
             && !is_breaking_out
         {
             Some(format!(
-                "it would now gain {} minerals, and lose {}",
-                payoff.gain, payoff.cost
+                "it would now gain {gain} minerals, and lose {}",
+                payoff.cost
             ))
         } else {
             None

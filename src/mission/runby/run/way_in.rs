@@ -47,6 +47,11 @@ impl Runby {
         }
         self.tally
             .watch_route(units(&self.members, world), self.course.waypoints());
+        self.advance(center, context);
+    }
+
+    pub(super) fn advance(&mut self, center: Pixel, context: &mut Context) {
+        let world = context.world;
         let is_in_fire = |unit: &Unit| {
             context
                 .threats
