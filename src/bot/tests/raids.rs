@@ -1,6 +1,7 @@
 use rsbwapi::UnitType;
 
 use super::*;
+use crate::grid::BitGrid;
 use crate::world::{Flags, Role, RunbyKind, RunbyReport};
 
 const THIRD: Pixel = Pixel::new(1728, 336);
@@ -98,6 +99,52 @@ fn raid_razes_the_depot_and_is_scored_for_it() {
     assert_eq!(bot.runbys()[0].value_destroyed, 400);
 }
 
+/// What ten zerglings at a bare third do about some soldiers, when its nexus has this much health: what they attack, and
+/// whether they leave.
+fn surprised_at_a_third(kind: UnitType, count: i32, health: i32) -> (Vec<UnitType>, bool) {
+    let mut scene = bare_third();
+    // Cliffs make it an area of its own, since a pack counts on no way out of a main.
+    let is_ground =
+        |x: i32, y: i32| x < 40 || y > 25 || (x > 41 && y < 24) || (12..16).contains(&y);
+    scene.setup.map.walkable = BitGrid::from_fn(256, 256, |it| is_ground(it.x / 4, it.y / 4));
+    scene.setup.map.buildable = BitGrid::from_fn(64, 64, |it| is_ground(it.x, it.y));
+    let nexus = scene.seen.units.last_mut().unwrap();
+    (nexus.hit_points, nexus.shields) = (health / 2, health / 2);
+    (scene.seen.units).retain(|it| it.kind != Zerg_Zergling || it.position.y == 480);
+    let (mut bot, _) = watch(&scene, &[]);
+    for (unit, index) in runbys::zerglings(&mut scene).zip(0..) {
+        unit.position = THIRD.offset(72, 4 * index - 20);
+    }
+    show(&mut bot, &scene, 72..168);
+    let at = THIRD.offset(72, 36);
+    scene.row(kind, Side::Enemy, count, at);
+    show(&mut bot, &scene, 168..180);
+    let (output, world) = (show(&mut bot, &scene, 180..300), scene.world());
+    let mut victims: Vec<UnitType> = (output.commands.iter())
+        .filter_map(|it| match it.action {
+            Action::Attack(id) => Some(world.enemies.get(id)?.unit.kind),
+            _ => None,
+        })
+        .collect();
+    victims.dedup();
+    (victims, chose(&output, "leave"))
+}
+
+#[test]
+fn pack_with_no_worker_to_kill_finishes_a_doomed_depot_whoever_comes() {
+    assert_eq!(
+        surprised_at_a_third(UnitType::Protoss_Dragoon, 3, 600),
+        (vec![Protoss_Nexus], false)
+    );
+}
+
+#[test]
+fn pack_with_no_worker_to_kill_fights_a_zealot_and_leaves_two_dragoons_be() {
+    let fought = surprised_at_a_third(Protoss_Zealot, 1, 1500);
+    assert_eq!(fought, (vec![Protoss_Zealot], false));
+    assert!(surprised_at_a_third(UnitType::Protoss_Dragoon, 2, 1500).1);
+}
+
 /// Its zealots are far from its probes, and our zerglings too far to commit.
 fn open_main() -> Scene {
     let mut scene = before_a_third();
@@ -110,14 +157,19 @@ fn open_main() -> Scene {
 }
 
 #[test]
-fn main_is_raided_unless_its_soldiers_are_at_home() {
+fn main_is_raided_unless_its_soldiers_are_at_home_or_we_have_no_other_army() {
     let raided = |scene: &Scene| {
         let (_, output) = watch(scene, &[]);
         (output.decisions.iter()).any(|it| it.reason.contains("the base at their main calls for"))
     };
     let mut guarded = open_main();
     guarded.row(Protoss_Zealot, Side::Enemy, 12, Pixel::new(1400, 1790));
-    assert_eq!([&open_main(), &guarded].map(raided), [true, false]);
+    let mut alone = open_main();
+    alone.seen.units.retain(|it| it.kind != Zerg_Hydralisk);
+    assert_eq!(
+        [&open_main(), &guarded, &alone].map(raided),
+        [true, false, false]
+    );
 }
 
 #[test]
@@ -229,7 +281,7 @@ fn no_pack_waits_for_an_opening_while_the_army_could_attack() {
 fn seeker_goes_to_a_free_base_that_is_out_of_sight() {
     let mut scene = before_a_third();
     scene.enemy(Protoss_Nexus, 384, 1136);
-    scene.seen.visible = crate::grid::BitGrid::from_fn(64, 64, |it| it.x < 30 && it.y < 24);
+    scene.seen.visible = BitGrid::from_fn(64, 64, |it| it.x < 30 && it.y < 24);
     let bound_there = |first_frame: i32| {
         let mut bot = Bot::new(scene.setup.clone(), Config::default());
         show(&mut bot, &scene, first_frame..first_frame + 72);

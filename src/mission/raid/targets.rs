@@ -5,9 +5,10 @@ use rsbwapi::{UnitType, WeaponType};
 use crate::combat::defence_near;
 use crate::mission::outskirts;
 use crate::mission::runby::ledger;
+use crate::mission::runby::prospect::DIVERSION;
 use crate::mission::runby::rehearsal::{Workers, ZERGLING_VALUE};
 use crate::mission::runby::run::Errand;
-use crate::mission::runby::spare::is_outmatched;
+use crate::mission::runby::spare::{is_outmatched, rest_of_the_army};
 use crate::mission::runby::survey::is_likely_mined;
 use crate::squad::Context;
 use crate::world::{Base, BaseIndex, Holder, Layer, Role, RunbyKind, RunbyReport, World, rules};
@@ -69,7 +70,7 @@ fn rising_depot(base: &Base, world: &World) -> Option<UnitType> {
     Some(depot.unit.kind).filter(|it| it.what_builds().0.is_worker())
 }
 
-/// The outer bases, the new ones, and any that has workers.
+/// The outer bases and the new ones; and any that has workers, while its army is out or ours could draw it.
 pub(super) fn all(past: &[RunbyReport], context: &Context) -> Vec<Target> {
     let (world, config) = (context.world, &context.config.runby);
     let outer: Vec<BaseIndex> = outskirts::bases(world).map(|it| it.index).collect();
@@ -95,8 +96,10 @@ pub(super) fn all(past: &[RunbyReport], context: &Context) -> Vec<Target> {
                 return None;
             } else if context.intel.move_out().is_some() {
                 RunbyKind::Counterattack
-            } else {
+            } else if rest_of_the_army(world) >= DIVERSION {
                 RunbyKind::TwoPlaces
+            } else {
+                return None;
             };
             // The way to the main is through the natural.
             let on_the_way = natural

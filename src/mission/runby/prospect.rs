@@ -19,7 +19,7 @@ use crate::world::{Base, BaseIndex, RunbyKind, RunbyReport};
 /// What a zergling's absence from the army is worth, in minerals.
 const ABSENCE: i32 = 5;
 /// A squad of this value draws the defenders off.
-const DIVERSION: i32 = 600;
+pub(in crate::mission) const DIVERSION: i32 = 600;
 /// It sets out only if the way would cost this many percent of its hit points less than it would turn back at.
 const LEEWAY: i32 = 15;
 /// A pack jams in gaps that only fit one zergling, so it takes the ways that this would, where there are any.

@@ -53,11 +53,15 @@ pub(in crate::mission) fn is_fast(world: &World) -> bool {
     world.holdings.upgrades.has(UpgradeType::Metabolic_Boost)
 }
 
+/// The value of our soldiers, zerglings apart.
+pub(in crate::mission) fn rest_of_the_army(world: &World) -> i32 {
+    let soldiers = world.own.iter().filter(|it| rules::is_soldier(it.kind));
+    rules::total_value(soldiers.filter(|it| it.kind != UnitType::Zerg_Zergling))
+}
+
 /// Whether our army beats the enemy's without the zerglings.
 pub(in crate::mission) fn is_outmatched(context: &Context) -> bool {
-    let soldiers = (context.world.own.iter()).filter(|it| rules::is_soldier(it.kind));
-    let rest = soldiers.filter(|it| it.kind != UnitType::Zerg_Zergling);
-    100 * rules::total_value(rest) > OUTMATCHING * context.intel.army()
+    100 * rest_of_the_army(context.world) > OUTMATCHING * context.intel.army()
 }
 
 /// Whether the army can attack, and would miss a pack of this value. One that waited would only put the attack off. A pack

@@ -20,10 +20,12 @@ const STEP_FRAMES: i32 = 4;
 /// Times in frames. A zergling is spared for the door from the first of these, and for the other bases from the second.
 const FIRST_SENTRY: i32 = 3600;
 const FIRST_EXPLORER: i32 = 6500;
-/// From this frame, an enemy that has its natural may take a third. So many seek it, once we have so many zerglings.
+/// From this frame, an enemy that has its natural may take a third. So many seek it, once we have so many zerglings; or
+/// fewer, when a raid would be made for what they find.
 const FIRST_SEEKER: i32 = 9600;
 const SEEKERS: usize = 2;
 const SPARING: usize = 8;
+const SPARING_FOR_RAIDS: usize = 3;
 /// An enemy that has expanded has nothing to move out with before this.
 const LATE_SENTRY: i32 = 5600;
 /// The wait after losing a sentry, and an explorer.
@@ -210,11 +212,12 @@ fn is_wanted(duty: Duty, context: &Context) -> bool {
             now >= first && intel.door.is_some() && !intel.shows(Sign::Rush)
         }
         Duty::Seeker => {
+            let raids = context.config.runby.enabled;
             now >= FIRST_SEEKER
                 && (world.own.iter())
                     .filter(|it| it.kind == UnitType::Zerg_Zergling)
                     .count()
-                    >= SPARING
+                    >= if raids { SPARING_FOR_RAIDS } else { SPARING }
                 && intel.shows(Sign::Expansion)
                 && !world.enemies.has_raiders()
         }

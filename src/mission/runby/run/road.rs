@@ -22,8 +22,8 @@ const STALLED: i32 = 360;
 /// What razing a base is worth in minerals. It takes long, so a pack that would lose this many percent does not stay for it.
 const DEPOT: i32 = 400;
 const CONTESTED: i32 = 25;
-/// No pack is sent for less than this many minerals. One that has made the walk goes on for any gain, at this many
-/// percent of the return.
+/// No pack is sent for less than this many minerals. One that has made the walk goes on for any gain; and at an outer
+/// base, which it can leave again, for this many percent of the return.
 const LEAST_GAIN: i32 = 350;
 const ONCE_THERE: i32 = 70;
 const GRAIN: i32 = 32;
@@ -47,8 +47,9 @@ impl Errand {
     }
 
     fn under_way(self) -> Self {
+        let percent = if self.razes() { ONCE_THERE } else { 100 };
         Self {
-            least_return: self.least_return * ONCE_THERE / 100,
+            least_return: self.least_return * percent / 100,
             least_gain: 1,
             ..self
         }

@@ -1,5 +1,8 @@
 //! Zerglings among the workers: kill what can be killed, dodge what cannot, and know when to stop.
 
+mod chore;
+
+use chore::Chore;
 use rsbwapi::{Order, UnitType};
 
 use super::lanes;
@@ -29,6 +32,8 @@ const DOUBT_FRAMES: i32 = 24;
 const BARREN_FRAMES: i32 = 480;
 /// With no worker in sight for this many frames, a base has none left.
 const DESERTED_FRAMES: i32 = 96;
+/// With this many zerglings for each worker, most have none to bite.
+const ZERGLINGS_TO_SPARE: usize = 6;
 /// A zergling with no more hit points than this dies to the next hit or two.
 const WOUNDED: i32 = 10;
 const WORKER_BALL: usize = 3;
@@ -58,8 +63,7 @@ pub(super) struct Hunt {
     last_worthwhile: Frame,
     destroyed: i32,
     aim: Aim,
-    /// No worker can be had, so it goes for the buildings that nothing covers.
-    is_razing: bool,
+    chore: Option<Chore>,
     targets: Targets,
     /// It keeps to that aim until then.
     resolved_until: Frame,
@@ -103,7 +107,7 @@ impl Hunt {
             last_worthwhile: now + DIVE_FRAMES,
             destroyed: 0,
             aim: Aim::Workers,
-            is_razing: false,
+            chore: None,
             targets: Targets::default(),
             resolved_until: now,
             toll,
@@ -162,8 +166,8 @@ impl Hunt {
             .collect();
         // Nearly every pack that has made for the door of a defended main has died on the way.
         let is_cut_off = has_soldiers && world.is_in_a_main(pack[0].position);
-        let toll = (self.toll.filter(|_| !is_cut_off))
-            .unwrap_or(pack.iter().map(|it| it.hit_points).sum());
+        let toll_out = self.toll.filter(|_| !is_cut_off);
+        let toll = toll_out.unwrap_or(pack.iter().map(|it| it.hit_points).sum());
         let payoff = rehearsal::rest_of_hunt(
             pack,
             &Workers::seen(&workers),
@@ -182,23 +186,28 @@ impl Hunt {
         if !workers.is_empty() {
             self.last_worker = world.frame;
         }
-        let is_diving = self.is_diving(world.frame);
-        let has_ruins = || {
-            near.iter().map(|it| &it.unit).any(|it| {
-                it.kind.is_building()
-                    && it.layer() == Layer::Ground
-                    && is_clear_of_fire(it, context)
-            })
+        let is_idle = ZERGLINGS_TO_SPARE * workers.len() <= pack.len()
+            && !self.is_diving(world.frame)
+            && !is_on_its_way;
+        let was_razing = self.is_razing();
+        self.chore = is_idle
+            .then(|| Chore::choose(pack, near, payoff, toll_out.is_some(), context))
+            .flatten();
+        let (aim, is_worthwhile) = match self.chore {
+            None => (payoff.aim, payoff.gain > 0),
+            Some(Chore::Leave) => (Aim::Workers, false),
+            Some(_) => (Aim::Army, true),
         };
-        let razes = payoff.gain == 0 && !has_soldiers && !is_diving && has_ruins();
-        let aim = if razes { Aim::Army } else { payoff.aim };
-        let was_razing = std::mem::replace(&mut self.is_razing, razes);
         if aim != self.aim && (world.frame >= self.resolved_until || was_razing) {
             (self.aim, self.resolved_until) = (aim, world.frame + RESOLVE_FRAMES);
         }
-        if payoff.gain > 0 || razes {
+        if is_worthwhile {
             self.last_worthwhile = self.last_worthwhile.max(world.frame);
         }
+    }
+
+    fn is_razing(&self) -> bool {
+        self.chore.is_some_and(Chore::razes)
     }
 
     fn direct(
@@ -209,7 +218,7 @@ impl Hunt {
         course: &Course,
         context: &mut Context,
     ) {
-        let (world, is_razing) = (context.world, self.is_razing);
+        let (world, is_razing) = (context.world, self.is_razing());
         let cover = |prey: &Unit| {
             let covers = |(guard, range): &&Defender| {
                 is_rooted(&guard.unit) && guard.unit.gap(prey) < *range
@@ -217,6 +226,7 @@ impl Hunt {
             defenders.iter().filter(covers).count() as i32
         };
         let is_prey = |enemy: &&Enemy| match &enemy.unit {
+            it if let Some(Chore::Finish(depot)) = self.chore => it.id == depot,
             it if it.kind.is_worker() => it.order != Order::Move || cover(it) == 0,
             it if is_razing => cover(it) == 0,
             it => rules::is_soldier(it.kind) || it.kind.can_attack(),
@@ -340,7 +350,7 @@ impl Hunt {
     fn judge(&self, has_soldiers: bool, now: Frame) -> Verdict {
         let barren = now - self.last_kill;
         // A depot takes long to kill.
-        if barren > BARREN_FRAMES * if self.is_razing { 2 } else { 1 } {
+        if barren > BARREN_FRAMES * if self.is_razing() { 2 } else { 1 } {
             Verdict::Leave(format!("nothing has been killed for {barren} frames"))
         } else if now - self.last_worker > DESERTED_FRAMES && !has_soldiers && self.toll == Some(0)
         {
