@@ -122,10 +122,10 @@ impl Attack {
         // Both sides' flyers are off raiding as often as not, and staying at home is no answer to theirs.
         let weight =
             |unit: &Unit| worth.of(unit.kind) / if unit.layer() == Layer::Air { 2 } else { 1 };
-        // Those that defend a base will not be there. Flocks and raids will, or draw as much away.
+        // Those that defend a base will not be there. Flocks and runbys will, or draw as much away.
         let is_raiding = |unit: &&Unit| {
             let owner = context.allocator.owner(unit.id);
-            matches!(owner, Some(Owner::Mission(Tactic::Harass | Tactic::Raid)))
+            matches!(owner, Some(Owner::Mission(Tactic::Harass | Tactic::Runby)))
         };
         let all = (army.iter().copied()).chain(world.own.iter().filter(is_raiding));
         let ours: i32 = all.clone().map(weight).sum();

@@ -4,8 +4,8 @@ use rsbwapi::{UnitType, UpgradeType};
 
 use super::runby::ledger;
 use super::runby::rehearsal::{Pack, Rehearsal, Unknowns};
-use super::runby::survey::is_likely_mined;
 use super::runby::tally::{Leg, Tally};
+use super::runby::targets::is_likely_mined;
 use super::{Mission, airlift, soldiers};
 use crate::combat::Aim;
 use crate::grid::{Frame, Pixel};
@@ -211,7 +211,7 @@ impl Drop {
             .bases
             .all()
             .iter()
-            .filter(|it| is_likely_mined(it, world))
+            .filter(|it| is_likely_mined(it, context))
             .filter_map(|base| {
                 let at = landing(base, context)?;
                 let rehearsal = Rehearsal::of(

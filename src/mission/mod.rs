@@ -9,7 +9,6 @@ mod ferry;
 mod harass;
 mod outskirts;
 mod overlords;
-mod raid;
 mod runby;
 mod scout;
 
@@ -61,7 +60,6 @@ fn begin(tactic: Tactic) -> Box<dyn Mission> {
         Tactic::Scout => Box::new(scout::Scout::default()),
         Tactic::Overlords => Box::new(overlords::Overlords::default()),
         Tactic::Runby => Box::new(runby::Runbys::default()),
-        Tactic::Raid => Box::new(raid::Raid::default()),
         Tactic::Drop => Box::new(drop::Drop::default()),
         Tactic::Ferry => Box::new(ferry::Ferry::default()),
         Tactic::Defend => Box::new(defend::Defend::default()),

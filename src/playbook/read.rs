@@ -235,7 +235,9 @@ impl Names {
             let cause = "no opening is left to play; give one a win rate, or pin one";
             return Err(Fault(name.span().start, cause.to_owned()));
         }
-        let tactics: Vec<_> = Tactic::ALL.iter().map(|&it| (it.name(), it)).collect();
+        let mut tactics: Vec<_> = Tactic::ALL.iter().map(|&it| (it.name(), it)).collect();
+        // Stored playbooks, and the records that hold them, may use this name too.
+        tactics.push(("raid", Tactic::Runby));
         Ok(Matchup {
             win_rates,
             preference,

@@ -148,3 +148,14 @@ fn damaged_playbook_is_refused_or_read_but_never_panics() {
     }
     assert!(refused > 20, "{refused}");
 }
+
+#[test]
+fn raid_is_another_name_for_the_runby_mission() {
+    let missions = |text: &str| {
+        let book = Playbook::parse(text, "f").unwrap();
+        let all = book.matchups.iter().flat_map(|it| &it.missions);
+        all.map(|it| it.what).collect::<Vec<_>>()
+    };
+    let renamed = BUILT_IN.replace(r#""runby""#, r#""raid""#);
+    assert!(renamed != BUILT_IN && missions(&renamed) == missions(BUILT_IN));
+}

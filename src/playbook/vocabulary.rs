@@ -96,7 +96,6 @@ vocabulary! {
         Attack = "attack",
         Drop = "drop",
         Ferry = "ferry",
-        Raid = "raid",
     }
 }
 

@@ -11,6 +11,9 @@ const MAIN_REACH: i32 = 1500;
 /// A depot this many pixels from a base's centre holds that base.
 const DEPOT_REACH: i32 = 160;
 
+/// From then on a depot at another start is an expansion, and a main that we have never got into stays the main.
+const FAR_EXPANSIONS: Frame = Frame(7200);
+
 /// A base's place in `Bases::all`, and in the terrain's list.
 pub type BaseIndex = usize;
 
@@ -213,7 +216,7 @@ impl Bases {
         &mut self,
         own: &[Unit],
         enemies: &Enemies,
-        last_seen: &Grid<Frame, 32>,
+        (now, last_seen): (Frame, &Grid<Frame, 32>),
         terrain: &Map,
     ) {
         let theirs = enemies
@@ -240,7 +243,10 @@ impl Bases {
                 }
             }
         }
-        if self.enemy_main().is_none_or(|main| !main.is_enemys()) {
+        let is_walled_off = |main: &Base| {
+            now >= FAR_EXPANSIONS && last_seen.get(main.center.tile()) == Some(Frame::LONG_AGO)
+        };
+        if (self.enemy_main()).is_none_or(|main| !main.is_enemys() && !is_walled_off(main)) {
             self.enemy_main = self
                 .infer_enemy_main(enemies, last_seen, terrain)
                 .or(self.enemy_main);

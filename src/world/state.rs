@@ -137,8 +137,12 @@ impl World {
         }
         self.bases
             .hold_for_allies(&self.setup, &self.neutrals, &self.last_seen);
-        self.bases
-            .update(&self.own, &self.enemies, &self.last_seen, &self.terrain);
+        self.bases.update(
+            &self.own,
+            &self.enemies,
+            (self.frame, &self.last_seen),
+            &self.terrain,
+        );
     }
 
     /// For a fresh start after a panic.

@@ -61,3 +61,23 @@ fn ally_holds_its_start_unseen_and_any_base_where_its_depot_was_last_seen() {
     assert_eq!(look(&mut scene, 20), [Holder::Ally; 2]);
     assert_eq!(look(&mut scene, 64), [Holder::Nobody; 2]);
 }
+
+#[test]
+fn main_behind_a_wall_stays_the_main_when_the_enemy_expands_to_another_start() {
+    let main_when_found_at = |frame| {
+        let (walled, other) = (Tile::new(50, 50), Tile::new(10, 34));
+        let mut scene = Scene::with_bases();
+        scene.setup.map.starts.push(other);
+        scene.seen.visible = BitGrid::from_fn(64, 64, |tile| tile.y < 24);
+        scene.enemy(UnitType::Protoss_Forge, 1900, 1900);
+        let mut world = scene.world();
+        assert_eq!(world.bases.enemy_main().unwrap().site, walled);
+        let at = building_center(UnitType::Protoss_Nexus, other);
+        scene.enemy(UnitType::Protoss_Nexus, at.x, at.y);
+        scene.seen.frame = Frame(frame);
+        world.update(&scene.seen);
+        world.bases.enemy_main().unwrap().site == walled
+    };
+    // Early on, the forge was a proxy.
+    assert_eq!([3000, 11_000].map(main_when_found_at), [false, true]);
+}

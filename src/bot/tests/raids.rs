@@ -157,19 +157,20 @@ fn open_main() -> Scene {
 }
 
 #[test]
-fn main_is_raided_unless_its_soldiers_are_at_home_or_we_have_no_other_army() {
-    let raided = |scene: &Scene| {
-        let (_, output) = watch(scene, &[]);
-        (output.decisions.iter()).any(|it| it.reason.contains("the base at their main calls for"))
-    };
+fn main_is_raided_unless_its_soldiers_are_at_home() {
     let mut guarded = open_main();
-    guarded.row(Protoss_Zealot, Side::Enemy, 12, Pixel::new(1400, 1790));
+    guarded.row(
+        UnitType::Protoss_Archon,
+        Side::Enemy,
+        10,
+        Pixel::new(1400, 1640),
+    );
     let mut alone = open_main();
     alone.seen.units.retain(|it| it.kind != Zerg_Hydralisk);
-    assert_eq!(
-        [&open_main(), &guarded, &alone].map(raided),
-        [true, false, false]
-    );
+    let kinds = |scene: &Scene| raids(scene).iter().map(|it| it.kind).collect::<Vec<_>>();
+    assert_eq!(kinds(&open_main()), [RunbyKind::TwoPlaces]);
+    assert_eq!(kinds(&alone), [RunbyKind::Direct]);
+    assert_eq!(kinds(&guarded), []);
 }
 
 #[test]
@@ -246,35 +247,57 @@ fn two_new_bases_are_raided_at_once_by_different_zerglings() {
 }
 
 #[test]
-fn raid_that_gets_no_nearer_ends_and_says_what_the_road_cost() {
-    let mut scene = bare_third();
-    let (mut bot, _) = watch(&scene, &[]);
-    runbys::zerglings(&mut scene).for_each(|it| it.hit_points -= 2);
-    assert!(!chose(&show(&mut bot, &scene, 72..340), "leave"));
-    let output = show(&mut bot, &scene, 340..1400);
-    let report = &bot.runbys()[0];
-    let cost = format!("the way cost {} hit points", 2 * report.launched);
-    assert!(
-        output.decisions.iter().any(|it| it.reason.contains(&cost)),
-        "{:?}",
-        output.decisions
-    );
-    assert_eq!(report.damage_taken, 0);
+fn pack_that_gets_no_nearer_ends_and_has_made_a_runby_only_if_it_lost_a_zergling() {
+    for dead in [0, 1] {
+        let mut scene = bare_third();
+        let (mut bot, _) = watch(&scene, &[]);
+        let (first, ids) = (
+            bot.runbys().remove(0),
+            bot.squads().find(|it| it.role == Role::Runby),
+        );
+        scene.seen.destroyed = ids.unwrap().members[..dead].to_vec();
+        (scene.seen.units).retain(|it| !scene.seen.destroyed.contains(&it.id));
+        runbys::zerglings(&mut scene).for_each(|it| it.hit_points -= 2);
+        show(&mut bot, &scene, 72..73);
+        scene.seen.destroyed.clear();
+        assert!(!chose(&show(&mut bot, &scene, 73..340), "leave"));
+        let output = show(&mut bot, &scene, 340..800);
+        let cost = 2 * first.launched + 33 * dead as i32;
+        let cost = format!("the way cost {cost} hit points");
+        assert!(
+            output.decisions.iter().any(|it| it.reason.contains(&cost)),
+            "{:?}",
+            output.decisions
+        );
+        let scores = bot
+            .runbys()
+            .into_iter()
+            .map(|it| (it.lost, it.damage_taken));
+        assert_eq!(scores.collect::<Vec<_>>(), vec![(1, 0); dead]);
+    }
 }
 
 #[test]
-fn no_pack_waits_for_an_opening_while_the_army_could_attack() {
-    let gathers = |zealots| {
-        let mut scene = Scene::with_bases();
-        scene.seen.holdings.upgrades.levels[UpgradeType::Metabolic_Boost as usize] = 1;
-        scene.row(Zerg_Zergling, Side::Own, 10, Pixel::new(100, 100));
-        scene.row(Zerg_Hydralisk, Side::Own, 8, Pixel::new(100, 130));
-        scene.enemy(Protoss_Nexus, 1664, 1648);
-        scene.row(Protoss_Probe, Side::Enemy, 8, Pixel::new(1440, 1700));
-        scene.row(Protoss_Zealot, Side::Enemy, zealots, Pixel::new(1750, 40));
-        chose(&watch(&scene, &[]).1, "gather for a runby")
-    };
-    assert_eq!([10, 4].map(gathers), [true, false]);
+fn survivors_of_one_base_go_on_to_the_next() {
+    let mut scene = bare_third();
+    scene.seen.units.retain(|it| it.kind != Protoss_Zealot);
+    let (mut bot, _) = watch(&scene, &[]);
+    for (unit, index) in runbys::zerglings(&mut scene).zip(0..) {
+        unit.position = THIRD.offset(72, 4 * index - 40);
+    }
+    show(&mut bot, &scene, 72..200);
+    scene.seen.destroyed = vec![scene.seen.units.pop().unwrap().id];
+    scene.row(Protoss_Probe, Side::Enemy, 8, Pixel::new(1440, 1700));
+    show(&mut bot, &scene, 200..201);
+    scene.seen.destroyed.clear();
+    let output = show(&mut bot, &scene, 201..400);
+    let kinds: Vec<RunbyKind> = bot.runbys().iter().map(|it| it.kind).collect();
+    assert_eq!(
+        kinds,
+        [RunbyKind::OuterBase, RunbyKind::Onward],
+        "{:?}",
+        output.decisions
+    );
 }
 
 #[test]

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use rsbwapi::{TechType, UnitType};
 
 use super::*;
-use crate::grid::BitGrid;
+use crate::grid::{BitGrid, Tile};
 use crate::world::{Decision, Role, RunbyKind, Unit, UnitId};
 
 #[test]
@@ -40,38 +40,6 @@ fn runbys_can_be_switched_off() {
             .0
             .runbys()
             .is_empty()
-    );
-}
-
-#[test]
-fn large_pack_strikes_two_open_bases_at_once() {
-    let mut scene = Scene::with_bases();
-    scene.seen.holdings.upgrades.levels[UpgradeType::Metabolic_Boost as usize] = 1;
-    for row in 0..2 {
-        scene.row(Zerg_Zergling, Side::Own, 7, Pixel::new(950, 900 + 24 * row));
-    }
-    for (x, y) in [(1664, 1648), (384, 1136)] {
-        scene.enemy(Protoss_Nexus, x, y);
-        scene.row(Protoss_Probe, Side::Enemy, 8, Pixel::new(x - 200, y + 70));
-    }
-    let reports = watch(&scene, &[]).0.runbys();
-    let [first, second] = &reports[..] else {
-        panic!("{reports:?}")
-    };
-    assert_eq!((first.launched, second.launched), (7, 7));
-    assert_ne!(first.target, second.target);
-}
-
-#[test]
-fn pack_does_not_commit_to_a_way_that_it_has_not_seen() {
-    let mut scene = cannon_line();
-    scene.seen.visible = BitGrid::from_fn(64, 64, |tile| tile.y < 24 || tile.y > 48);
-    let (bot, output) = watch(&scene, &[]);
-    let is_unseen = |decision: &Decision| decision.reason.starts_with("the way has not been seen");
-    assert!(
-        bot.runbys().is_empty() && output.decisions.iter().any(is_unseen),
-        "{:?}",
-        output.decisions
     );
 }
 
@@ -120,36 +88,48 @@ fn pack_in_the_open_runs_abreast_and_nobody_waits() {
 }
 
 #[test]
-fn one_zergling_looks_behind_the_cannons_and_the_rest_go_once_it_is_dead() {
+fn one_zergling_looks_at_an_unseen_way_and_the_rest_go_once_it_is_seen() {
     let mut scene = open_base();
-    // A cliff leaves one way in, past a cannon.
-    let map = &mut scene.setup.map;
-    map.walkable = BitGrid::from_fn(256, 256, |cell| {
-        !(140..148).contains(&cell.y) || (184..200).contains(&cell.x)
-    });
-    map.buildable = BitGrid::from_fn(64, 64, |tile| !(35..37).contains(&tile.y));
-    scene.enemy(Protoss_Photon_Cannon, 1640, 1240);
-    scene.seen.visible = BitGrid::from_fn(64, 64, |tile| tile.y < 38 || tile.y > 48);
+    scene.seen.visible = BitGrid::from_fn(64, 64, |tile| tile.y < 36 || tile.y > 48);
     for (unit, index) in zerglings(&mut scene).zip(0..) {
-        unit.position = Pixel::new(1440 + 20 * (index % 5), 800 + 20 * (index / 5));
+        unit.position = Pixel::new(1440 + 20 * (index % 5), 960 + 20 * (index / 5));
     }
-    let mut bot = Bot::new(scene.setup.clone(), Config::default());
-    let output = show(&mut bot, &scene, 0..44);
-    let mut orders = orders(&output);
-    orders.retain(|_, action| matches!(action, Action::Move(to) if to.y > 880));
-    assert!(
-        bot.runbys().is_empty() && orders.len() == 1,
-        "{:?}",
-        output.decisions
-    );
+    let going = |output: &Output| {
+        let orders = orders(output).into_values();
+        let onward = orders.filter(|it| matches!(it, Action::Move(to) if to.y > 1040));
+        (onward.count(), chose(output, "go in"))
+    };
+    let (mut bot, output) = watch(&scene, &[]);
+    assert_eq!(going(&output), (1, false));
 
-    scene
-        .seen
-        .units
-        .retain(|unit| !orders.contains_key(&unit.id));
-    let output = show(&mut bot, &scene, 44..96);
-    let sizes: Vec<i32> = bot.runbys().iter().map(|report| report.launched).collect();
-    assert_eq!(sizes, [9], "{:?}", output.decisions);
+    scene.seen.visible = BitGrid::from_fn(64, 64, |_| true);
+    let output = show(&mut bot, &scene, 72..96);
+    assert!(going(&output).0 >= 9 && going(&output).1, "{output:?}");
+}
+
+#[test]
+fn natural_that_has_not_been_seen_behind_a_wall_is_a_target() {
+    let mut scene = open_base();
+    let natural = Tile::new(50, 24);
+    for row in -3..5 {
+        let patch = natural.offset(8, row).center();
+        scene.add(UnitType::Resource_Mineral_Field, Side::Neutral, patch);
+    }
+    scene.seen.visible = BitGrid::from_fn(64, 64, |it| !(20..32).contains(&it.y));
+    let targets = |scene: &Scene| {
+        let mut bot = Bot::new(scene.setup.clone(), Config::default());
+        let mut early = scene.seen.clone();
+        early.units.retain(|it| it.kind != Zerg_Zergling);
+        for frame in 3000..3024 {
+            early.frame = Frame(frame);
+            bot.step(&early, &mut Backstop::recorded(None));
+        }
+        show(&mut bot, scene, 9000..9072);
+        (bot.runbys().iter().map(|it| it.target.y < 1000)).collect::<Vec<_>>()
+    };
+    assert_eq!(targets(&scene), [false]);
+    scene.enemy(UnitType::Protoss_Forge, 1900, 1900);
+    assert_eq!(targets(&scene), [true]);
 }
 
 /// The orders of a pack that was sent at an open base, once `arrange` has put it there.
@@ -160,7 +140,7 @@ fn hunt(arrange: impl Fn(&mut Scene)) -> (Scene, BTreeMap<UnitId, Action>) {
         unit.position = Pixel::new(1440 + 18 * index, 1722);
     }
     arrange(&mut scene);
-    let output = show(&mut bot, &scene, 72..136);
+    let output = show(&mut bot, &scene, 72..168);
     assert!(chose(&output, "hunt workers"), "{:?}", output.decisions);
     (scene, orders(&output))
 }

@@ -35,7 +35,6 @@ pub(super) fn is_due(past: &[RunbyReport], context: &Context) -> bool {
     });
     let bar = ledger::least_return(RunbyKind::Counterattack, past, &world.setup, config);
     intel.race != Some(Race::Zerg)
-        && config.enabled
         && theirs
             >= ours.max(if is_door_open(context) {
                 ARMY
@@ -47,8 +46,8 @@ pub(super) fn is_due(past: &[RunbyReport], context: &Context) -> bool {
         && 100 * bar <= DISCREDITED * config.min_return_percent
 }
 
-/// Whether the sunkens and the other soldiers can hold until more are made.
-pub(super) fn can_leave_home(pack: &[&Unit], context: &Context) -> bool {
+/// Whether one is due, and the sunkens and the other soldiers can hold until more are made.
+pub(super) fn may_leave(pack: &[&Unit], past: &[RunbyReport], context: &Context) -> bool {
     let (intel, worth) = (context.intel, &context.briefing.worth);
     let all: i32 = context.world.own.iter().map(|it| worth.of(it.kind)).sum();
     let staying = all - pack.iter().map(|it| worth.of(it.kind)).sum::<i32>();
@@ -57,7 +56,7 @@ pub(super) fn can_leave_home(pack: &[&Unit], context: &Context) -> bool {
     } else {
         HELD_AT_ONCE
     };
-    100 * staying >= percent * (intel.army() - intel.air_army)
+    100 * staying >= percent * (intel.army() - intel.air_army) && is_due(past, context)
 }
 
 /// Whether the enemy's army has gone by, so that the way from `hideout` to its home is behind it.

@@ -26,6 +26,10 @@ fn fire(at: Pixel, context: &Context) -> i32 {
         .damage(Layer::Ground, Sources::Both, at.walk())
 }
 
+pub(super) fn is_in_fire(at: Pixel, context: &Context) -> bool {
+    fire(at, context) > 0
+}
+
 /// Where each member should head; nothing while there is no route.
 pub(super) fn spread<'a>(
     pack: impl Iterator<Item = &'a Unit>,

@@ -1,9 +1,9 @@
 //! A pack that is shut in with the defenders: it keeps away from them until the workers are open again.
 
+use super::lanes::is_in_fire;
 use crate::combat::{is_rooted, reach};
 use crate::grid::{Frame, Pixel};
 use crate::squad::Context;
-use crate::threat::Sources;
 use crate::world::{Base, Enemy, Layer, World, rules};
 
 /// Hiding places lie on two rings round the base, this many pixels out.
@@ -59,10 +59,7 @@ fn hiding_place(from: Pixel, base: &Base, context: &Context) -> Option<Pixel> {
         world.map().walkable.get(at.walk())
             && world.altitude(at) >= ROOM
             && world.area_at(at) == world.area_at(base.center)
-            && context
-                .threats
-                .damage(Layer::Ground, Sources::Both, at.walk())
-                == 0
+            && !is_in_fire(at, context)
     });
     inside.max_by_key(|&at| {
         let theirs = defenders(world)

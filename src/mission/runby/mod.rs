@@ -1,86 +1,60 @@
-//! Zerglings that run past the defence to the workers.
+//! Zerglings that go round the enemy's army, and past its defence, to the workers.
 
 mod blind_spots;
-mod call;
 mod counterattack;
 mod cover;
+mod errand;
 mod hideout;
 mod hunt;
 mod lanes;
 pub(super) mod ledger;
 mod lurk;
-pub(super) mod prospect;
 pub(super) mod rehearsal;
-pub(super) mod run;
-mod setbacks;
-pub(super) mod spare;
-mod staging;
-pub(super) mod survey;
+mod run;
+mod spare;
+mod survey;
 pub(super) mod tally;
+pub(super) mod targets;
+mod waiting;
 
-use prospect::{Objection, Prospect};
-use rsbwapi::UnitType;
+use errand::{Errand, Refusal};
+use rehearsal::Pack;
 use run::Runby;
-use spare::{can_spare, is_in_a_fight, is_mopping_up, is_needed_at_home, is_outmatched};
-use staging::Staging;
 use survey::Survey;
+use targets::Target;
+use waiting::Waiting;
 
 use super::Mission;
-use crate::allocator::Owner;
 use crate::economy::Wish;
 use crate::grid::{Frame, Pixel};
-use crate::playbook::Tactic;
 use crate::squad::Context;
-use crate::squad::group::{self, Squad, units};
-use crate::world::{BaseIndex, Role, RunbyReport, SquadView, Unit, UnitId};
+use crate::squad::group::{self, units};
+use crate::world::{RunbyKind, RunbyReport, SquadView, Unit, UnitId};
 
-/// Zerglings this many pixels from a pack's centre are part of it.
-const TOGETHER: i32 = 224;
+const MOST_AT_ONCE: usize = 2;
 /// This many survivors of a runby go on to look for the next.
 const ONWARD: usize = 4;
+/// A base is left alone for this many frames after a runby that did not fail.
+const REST_FRAMES: i32 = 480;
 
 #[derive(Debug, Default)]
 pub(super) struct Runbys {
-    /// The pack that is waiting for its chance.
-    staging: Option<Staging>,
-    next_staging: Frame,
     active: Vec<Runby>,
+    waiting: Option<Waiting>,
+    next_wait: Frame,
     survey: Survey,
     cover: cover::Cover,
-    /// The size of the pack that is worth making.
-    wanted: i32,
-}
-
-/// Those of a squad's zerglings that are on offer.
-pub(super) fn zerglings<'a>(squad: &Squad, offered: &[&'a Unit]) -> Vec<&'a Unit> {
-    let is_member =
-        |unit: &&Unit| unit.kind == UnitType::Zerg_Zergling && squad.members.contains(&unit.id);
-    offered.iter().copied().filter(is_member).collect()
-}
-
-/// Up to `most` of the zerglings that are near enough to each other to go in together.
-fn nearest_to_center<'a>(zerglings: &[&'a Unit], most: usize) -> Vec<&'a Unit> {
-    let center = group::center(zerglings.iter().copied()).unwrap_or_default();
-    let mut pack = zerglings.to_vec();
-    pack.retain(|unit| unit.position.distance(center) <= TOGETHER);
-    pack.sort_by_key(|unit| unit.position.distance(center));
-    pack.truncate(most);
-    pack
+    wish: Option<Wish>,
+    finished: Vec<RunbyReport>,
 }
 
 impl Mission for Runbys {
     fn recruit(&mut self, offered: &[&Unit], context: &mut Context) -> Vec<UnitId> {
         if context.config.runby.enabled {
-            // A squad lists those that a raid has taken until its own mission next recruits.
-            let raid = Some(Owner::Mission(Tactic::Raid));
-            let mut free = offered.to_vec();
-            free.retain(|it| context.allocator.owner(it.id) != raid);
-            match self.staging.take() {
-                Some(staging) => self.review_staging(staging, &free, context),
-                None => self.find_pack(&free, context),
-            }
+            self.review_waiting(context);
+            self.plan(offered, context);
         }
-        self.wanted = self.demand(context);
+        self.wish = (self.survey.wish(context.world)).filter(|_| self.active.is_empty());
         self.cover
             .recruit(self.pack_under_fire(context), offered, context);
         let views = self.views();
@@ -89,31 +63,25 @@ impl Mission for Runbys {
     }
 
     fn wishes(&self) -> Vec<Wish> {
-        let size = self.wanted;
-        // One more is the scout.
-        Vec::from_iter((size > 0).then_some(Wish::Have(UnitType::Zerg_Zergling, size + 1)))
+        Vec::from_iter(self.wish)
     }
 
     fn views(&self) -> Vec<SquadView<'_>> {
         let active = self.active.iter().map(Runby::view);
         active
-            .chain(self.staging.iter().map(Staging::view))
+            .chain(self.waiting.iter().map(Waiting::view))
             .collect()
     }
 
     fn runbys(&self) -> Vec<RunbyReport> {
-        let under_way = self.active.iter().map(|runby| runby.tally.report.clone());
-        self.survey
-            .finished
-            .iter()
-            .cloned()
-            .chain(under_way)
-            .collect()
+        let under_way = self.active.iter().map(|runby| &runby.tally.report);
+        self.finished.iter().chain(under_way).cloned().collect()
     }
 
     fn step(&mut self, context: &mut Context) {
-        if let Some(staging) = &mut self.staging {
-            staging.step(context);
+        let world = context.world;
+        if let Some(waiting) = &mut self.waiting {
+            waiting.step(context);
         }
         for runby in &mut self.active {
             runby.step(context);
@@ -122,154 +90,119 @@ impl Mission for Runbys {
             self.cover.step(pack, context);
         }
         for runby in self.active.extract_if(.., |runby| runby.is_over()) {
-            let members = runby.members.clone();
-            let survivors: Vec<&Unit> = units(&members, context.world).collect();
-            let goes_on = runby.tally.report.arrived > 0
-                && survivors.len() >= ONWARD
-                && self.staging.is_none();
-            let report = runby.conclude(context, &mut self.survey.setbacks);
-            if goes_on {
-                self.staging = Staging::new(
-                    context.new_squad_id(),
-                    &survivors,
-                    report.target,
-                    None,
-                    context,
-                );
+            let config = &context.config.runby;
+            let rest = if runby.tally.has_failed(config) {
+                config.retry_frames
+            } else {
+                REST_FRAMES
+            };
+            self.survey.rest(runby.target, world.frame + rest);
+            let survivors: Vec<&Unit> = units(&runby.members, world).collect();
+            let report = &runby.tally.report;
+            if report.arrived > 0 && survivors.len() >= ONWARD && self.waiting.is_none() {
+                self.waiting = Waiting::new(&survivors, report.target, RunbyKind::Onward, context);
             }
-            self.survey.finished.push(report);
+            self.finished.extend(runby.end(context));
         }
     }
 }
 
 impl Runbys {
-    /// How many zerglings the strategy is asked for.
-    fn demand(&self, context: &Context) -> i32 {
-        let is_called_for = self.active.is_empty() && !is_mopping_up(context);
-        let size = self.survey.call.size(context.world.frame);
-        size.filter(|_| is_called_for).unwrap_or(0)
-    }
-
     /// The middle of the first pack whose way or target is defended.
     fn pack_under_fire(&self, context: &Context) -> Option<Pixel> {
         let runby = self.active.iter().find(|it| it.tally.report.defended)?;
         group::center(units(&runby.members, context.world))
     }
 
-    fn targets(&self) -> Vec<BaseIndex> {
-        self.active.iter().map(|runby| runby.target).collect()
-    }
-
-    /// Launches the waiting pack if a target pays; otherwise it waits on, or rejoins the army.
-    fn review_staging(&mut self, mut staging: Staging, offered: &[&Unit], context: &mut Context) {
-        let (world, min_size) = (context.world, staging.fewest);
-        if staging.recall_spent_spotter(world) {
-            self.survey.setbacks.note_look(world.frame);
-        }
-        let all: Vec<&Unit> = units(&staging.members, world).collect();
-        let mut together = nearest_to_center(&all, all.len());
-        // Where the way is single file, one that went ahead to look goes in too: sent home, it would block the gap.
-        if together.len() >= min_size && staging.faces_a_gap() {
-            together.extend(staging.ahead_of(&together, world));
-        }
-        let pack = if together.len() >= min_size {
-            &together
-        } else {
-            &all
+    fn review_waiting(&mut self, context: &mut Context) {
+        let Some(waiting) = &mut self.waiting else {
+            return;
         };
-        staging.lies_in_wait = counterattack::is_due(&self.survey.finished, context);
-        let prospect = self.survey.best(staging.id, pack, &self.targets(), context);
-        if let Some(prospect) = prospect.as_ref().filter(|it| {
-            it.objection.is_none()
-                && together.len() >= min_size
-                && !staging.is_too_soon(it, context)
-        }) {
-            staging.course.clear(context.navigator);
-            self.launch(&together, prospect, context);
-        } else if let Some(reason) = staging.reason_to_disband(context) {
-            context.decide(staging.id, "rejoin the army", reason.to_owned());
-            staging.course.clear(context.navigator);
-            self.next_staging = world.frame + context.config.runby.retry_frames;
-        } else {
-            staging.follow(prospect, context);
-            staging.take_in(offered, self.survey.call.size(world.frame), context);
-            self.staging = Some(staging);
+        if let Some(reason) = waiting.reason_to_disband(&self.finished, context) {
+            context.decide(waiting.id, "rejoin the army", reason.to_owned());
+            waiting.course.clear(context.navigator);
+            self.next_wait = context.world.frame + context.config.runby.retry_frames;
+            self.waiting = None;
         }
     }
 
-    /// Takes the largest free pack of zerglings out of the army, to launch now or to wait for a chance.
-    fn find_pack(&mut self, offered: &[&Unit], context: &mut Context) {
-        let (world, config) = (context.world, &context.config.runby);
-        let is_outmatched = is_outmatched(context);
-        let is_free = |squad: &&Squad| {
-            let can_only_watch = || {
-                squad.role == Role::Defence
-                    && counterattack::must_break_out(squad.center, &self.survey.finished, context)
+    /// Weighs one base at a time: for the pack that there is, and else for one that could be made.
+    fn plan(&mut self, offered: &[&Unit], context: &mut Context) {
+        let mut targets = targets::all(&self.finished, context);
+        targets.retain(|target| {
+            self.active.len() < MOST_AT_ONCE
+                && self.active.iter().all(|it| it.target != target.base.index)
+                && !self.survey.is_resting(target.base.index, context.world)
+        });
+        let mut choices = targets.into_iter().map(|it| {
+            let pack = match &self.waiting {
+                Some(waiting) => waiting.pack_for(&it, context),
+                None => spare::pack_for(&it, offered, &self.finished, context),
             };
-            (squad.role == Role::Army || can_only_watch())
-                && (is_outmatched || !is_in_a_fight(squad, world))
+            (it, pack)
+        });
+        let Some((target, pack)) = choices.find(|(it, pack)| it.may_fund || !pack.is_empty())
+        else {
+            return self.survey.stop(context.navigator);
         };
-        let free = context.others.iter().copied().filter(is_free);
-        let largest = free.max_by_key(|squad| zerglings(squad, offered).len());
-        let is_ready = |squad: &&Squad| {
-            zerglings(squad, offered).len() >= config.min_size as usize
-                && (is_outmatched || !is_mopping_up(context))
+        let Some((errand, route)) = self.survey.way_to(&target, &pack, context) else {
+            return;
         };
-        let Some(squad) = largest.filter(is_ready) else {
-            return self.survey.look_without_a_pack(context);
-        };
-        let all = zerglings(squad, offered);
-        let pack = nearest_to_center(&all, config.max_size.max(config.min_size) as usize);
-        let is_home = squad.center.distance(world.front_base().center) < counterattack::AT_HOME;
-        let is_for_counterattack = counterattack::is_due(&self.survey.finished, context)
-            && counterattack::can_leave_home(&pack, context);
-        if pack.len() < config.min_size as usize
-            || (is_home && !is_for_counterattack && is_needed_at_home(&pack, context))
+        let verdict = (!pack.is_empty())
+            .then(|| errand.weigh(Pack::of(pack.iter().copied()), &route, 0, context));
+        if verdict.is_some_and(|it| !matches!(it, Err(Refusal::Sealed)))
+            && self.hides_first(&target, &pack, context)
         {
             return;
         }
-
-        let Some(prospect) = self.survey.best(squad.id, &pack, &self.targets(), context) else {
-            return;
-        };
-        let goes_in_advance = is_for_counterattack
-            && prospect.objection != Some(Objection::Sealed)
-            && counterattack::is_door_open(context);
-        if prospect.objection.is_none() {
-            self.launch(&pack, &prospect, context);
-        } else if world.frame >= self.next_staging
-            && !is_in_a_fight(squad, world)
-            && !is_mopping_up(context)
-            && (goes_in_advance || can_spare(squad, &pack, &prospect, context))
-        {
-            self.staging = Staging::new(
-                context.new_squad_id(),
-                &pack,
-                prospect.mineral_line,
-                Some(prospect),
-                context,
-            );
+        match verdict {
+            Some(Ok(ahead)) => self.launch(&pack, errand, &ahead.to_string(), context),
+            _ => {
+                let refusal = verdict.and_then(Result::err);
+                self.survey.pass_over(target.base.index, context.world);
+                self.survey.log(&target, refusal, context);
+                self.survey
+                    .fund(&target, errand, &route, pack.len(), context);
+            }
         }
     }
 
-    fn launch(&mut self, pack: &[&Unit], whole: &Prospect, context: &mut Context) {
-        let halves: [&[&Unit]; 2] = pack.split_at(pack.len() / 2).into();
-        let can_split = halves[0].len() >= context.config.runby.min_size as usize;
-        let split = can_split
-            .then(|| self.survey.split(halves, whole, context))
-            .flatten();
-        let strikes: Vec<_> = match &split {
-            Some(prospects) => halves.into_iter().zip(prospects).collect(),
-            None => vec![(pack, whole)],
-        };
-        for (members, prospect) in strikes {
-            let members = members.iter().map(|unit| unit.id).collect();
-            self.active.push(Runby::launch(
-                context.new_squad_id(),
-                members,
-                prospect,
-                context,
-            ));
+    /// A pack that is to strike behind a stronger army hides until that has gone by.
+    fn hides_first(&mut self, target: &Target, pack: &[&Unit], context: &mut Context) -> bool {
+        if self.waiting.is_some()
+            || target.kind == RunbyKind::OuterBase
+            || spare::is_near(target, pack, context)
+            || !counterattack::may_leave(pack, &self.finished, context)
+            || !counterattack::is_door_open(context)
+        {
+            return false;
         }
+        if context.world.frame >= self.next_wait {
+            let near = target.base.mineral_line;
+            self.waiting = Waiting::new(pack, near, RunbyKind::Counterattack, context);
+        }
+        self.survey.pass_over(target.base.index, context.world);
+        true
+    }
+
+    fn launch(
+        &mut self,
+        pack: &[&Unit],
+        mut errand: Errand,
+        forecast: &str,
+        context: &mut Context,
+    ) {
+        if let Some(mut waiting) = self.waiting.take() {
+            waiting.course.clear(context.navigator);
+            if waiting.kind == RunbyKind::Onward {
+                errand.kind = RunbyKind::Onward;
+            }
+        }
+        let id = context.new_squad_id();
+        let place = (context.world).place_name(errand.base(context.world).center);
+        context.decide(id, "launch runby", format!("{place}, {forecast}"));
+        let members = pack.iter().map(|it| it.id).collect();
+        self.active
+            .push(Runby::set_out(id, members, errand, context.world));
     }
 }

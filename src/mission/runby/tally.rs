@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::rehearsal::has_arrived;
 use crate::combat::MELEE_RANGE;
+use crate::config::RunbyConfig;
 use crate::grid::Pixel;
 use crate::squad::Context;
 use crate::squad::route::distance_to;
@@ -85,6 +86,12 @@ impl Tally {
             it.value_destroyed,
             it.value_lost
         )
+    }
+
+    /// Whether it lost more than it gained, with a worker at what it was worth at the launch.
+    pub fn has_failed(&self, config: &RunbyConfig) -> bool {
+        let it = &self.report;
+        (it.value_destroyed).max(it.workers_killed * config.worker_value) < it.value_lost
     }
 
     pub fn percent_on_route(&self) -> i32 {

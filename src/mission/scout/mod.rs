@@ -83,7 +83,7 @@ pub(super) struct Scout {
 }
 
 /// Where a zergling turns to before it stops beside a building, since a bite would raise the alarm.
-pub(super) fn shy_away(unit: &Unit, course: &Course, world: &World) -> Option<Pixel> {
+fn shy_away(unit: &Unit, course: &Course, world: &World) -> Option<Pixel> {
     course
         .bearing(unit.position, 0)
         .filter(|bearing| bearing.remaining < ABOUT_TO_STOP && !unit.kind.is_worker())?;

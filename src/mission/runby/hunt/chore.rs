@@ -1,7 +1,7 @@
 //! What a pack does at a base where most of it has no worker to bite.
 
-use super::is_clear_of_fire;
 use crate::combat::{is_rooted, reach};
+use crate::mission::runby::lanes::is_in_fire;
 use crate::mission::runby::rehearsal::Payoff;
 use crate::squad::Context;
 use crate::world::{Enemy, Layer, Unit, UnitId, rules};
@@ -48,7 +48,7 @@ impl Chore {
         } else if beats_defenders && (soldiers > 0 || armed.any(is_rooted)) {
             Some(Self::Fight)
         } else {
-            (soldiers == 0 && buildings.any(|it| is_clear_of_fire(it, context)))
+            (soldiers == 0 && buildings.any(|it| !is_in_fire(it.position, context)))
                 .then_some(Self::Raze)
         }
     }

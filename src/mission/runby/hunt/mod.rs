@@ -12,7 +12,6 @@ use crate::control::{self, Situation};
 use crate::grid::{Frame, Pixel};
 use crate::squad::Context;
 use crate::squad::route::Course;
-use crate::threat::Sources;
 use crate::world::{Action, Enemy, Layer, Unit, World, rules};
 
 /// Enemies this many pixels from a hunter are part of the hunt.
@@ -74,16 +73,10 @@ pub(super) struct Hunt {
 /// An enemy that can hit zerglings, and from how far.
 type Defender<'a> = (&'a Enemy, i32);
 
-fn is_clear_of_fire(unit: &Unit, context: &Context) -> bool {
-    context
-        .threats
-        .damage(Layer::Ground, Sources::Both, unit.position.walk())
-        == 0
-}
-
 /// A worker that runs for the shelter of its defenders is not worth following.
 fn is_catchable(unit: &Unit, context: &Context) -> bool {
-    unit.kind.is_worker() && (unit.order != Order::Move || is_clear_of_fire(unit, context))
+    unit.kind.is_worker()
+        && (unit.order != Order::Move || !lanes::is_in_fire(unit.position, context))
 }
 
 /// A zergling that is hemmed in does better to bite than to push.

@@ -5,11 +5,13 @@ mod defenders;
 mod tests;
 mod workers;
 
+use std::fmt;
+
 use rsbwapi::UnitType;
 
 pub(in crate::mission) use defenders::Unknowns;
 pub(in crate::mission) use workers::Workers;
-pub(super) use workers::has_arrived;
+pub(super) use workers::{has_arrived, is_rising};
 
 use crate::combat::{Aim, Fighter, Intent, Simulation, is_rooted, reach};
 use crate::config::RunbyConfig;
@@ -18,17 +20,16 @@ use crate::squad::route::along;
 use crate::world::{Base, Layer, Side, Unit, UnitId, World, rules};
 
 pub(in crate::mission) const ZERGLING_VALUE: i32 = 25;
-/// With fewer workers to be had, it is only a fight, which the army is better at.
-const FEWEST_KILLS: i32 = 3;
 /// In frames: no run and no hunt is counted on to last longer, and a hunt is judged this often.
 const LONGEST_RUN: i32 = 1200;
 const LONGEST_HUNT: i32 = 640;
 const LOOK_FRAMES: i32 = 24;
 /// A pack that leaves is in the fire of those that can give chase for this many frames.
 const PARTING_FRAMES: i32 = 64;
-/// The pixels between two points of the way, and the pixels of column that each zergling adds.
+/// The pixels between two points of the way.
 const GRAIN: i32 = 32;
-const FILE: i32 = 12;
+/// A pack strings out as it runs, and the guns fire until its tail is past. Each zergling adds this many pixels.
+const FILE: i32 = 15;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::mission) struct Pack {
@@ -55,11 +56,11 @@ impl Pack {
         }
     }
 
-    /// In a column whose middle is at the start of the way.
+    /// Half at the start of the way, and the rest in a tail behind them.
     fn line_up(self, way: &[Pixel], simulation: &mut Simulation, world: &World) {
         let (start, ahead) = (way[0], way[way.len().min(2) - 1]);
         for index in 0..self.size {
-            let at = start.toward(ahead, FILE * (self.size / 2 - index).min(0));
+            let at = start.toward(ahead, 2 * FILE * (self.size / 2 - index).min(0));
             let mut unit = Unit::new(UnitId::default(), self.kind, Side::Own, at);
             unit.hit_points = self.health / self.size;
             simulation.add(&unit, world);
@@ -81,11 +82,6 @@ pub(in crate::mission) struct Payoff {
 impl Payoff {
     pub fn profit(&self) -> i32 {
         self.gain - self.cost
-    }
-
-    /// Whether it kills enough workers, and gains this many percent of its cost.
-    pub fn pays(&self, percent: i32) -> bool {
-        self.kills >= FEWEST_KILLS && 100 * self.gain >= percent * self.cost
     }
 
     /// If the pack left now, and static defence took `toll` hit points on the way out.
@@ -188,6 +184,19 @@ impl Rehearsal {
         rest.damage = rest.damage.max(damage);
         rest.payoff.cost += dead * rules::value(pack.kind);
         rest
+    }
+}
+
+impl fmt::Display for Rehearsal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Payoff {
+            kills, gain, cost, ..
+        } = self.payoff;
+        write!(
+            f,
+            "{} would get there, losing {} hit points, and kill {kills} workers: {gain} minerals' worth for {cost}",
+            self.survivors, self.damage
+        )
     }
 }
 

@@ -13,11 +13,11 @@ const ARRIVAL: i32 = 6 * 32;
 const MINERAL_LINE: i32 = 288;
 /// A count of them holds for this many frames.
 const COUNT_HOLDS: i32 = 720;
-/// Other bases than the main fill up until this frame.
+/// Bases fill up until this frame.
 const SETTLED: i32 = 14_000;
-/// The workers at a main that has not been counted: drones, and others.
-const USUAL_DRONES: i32 = 8;
-const USUAL_WORKERS: i32 = 13;
+/// The workers at a main that has not been counted, early and once it has filled up: drones, and others.
+const USUAL_DRONES: [i32; 2] = [8, 10];
+const USUAL_WORKERS: [i32; 2] = [13, 20];
 /// A worker stands this many pixels from its patch.
 const AT_PATCH: i32 = 48;
 
@@ -42,9 +42,18 @@ pub(in crate::mission::runby) fn has_arrived(at: Pixel, base: &Base, world: &Wor
         && patches(base, world).any(|patch| patch.distance(at) <= ARRIVAL)
 }
 
+/// Whether it is a new base, whose depot is not finished.
+pub(in crate::mission::runby) fn is_rising(base: &Base, world: &World) -> bool {
+    let Holder::Enemy(depot) = base.holder else {
+        return false;
+    };
+    (world.enemies.get(depot))
+        .is_some_and(|it| it.ready_at > world.frame && it.unit.kind.what_builds().0.is_worker())
+}
+
 impl Workers {
     pub fn expected(base: &Base, world: &World) -> Self {
-        let (kind, usual) = match world.enemies.race() {
+        let (kind, [early, late]) = match world.enemies.race() {
             Some(Race::Zerg) => (UnitType::Zerg_Drone, USUAL_DRONES),
             Some(Race::Terran) => (UnitType::Terran_SCV, USUAL_WORKERS),
             _ => (UnitType::Protoss_Probe, USUAL_WORKERS),
@@ -56,16 +65,11 @@ impl Workers {
             })
             .count() as i32;
         let is_counted = world.frame - world.last_seen(base.mineral_line.tile()) < COUNT_HOLDS;
-        let is_unfinished = match base.holder {
-            Holder::Enemy(depot) => world.enemies.get(depot).is_some_and(|depot| {
-                depot.ready_at > world.frame && depot.unit.kind.what_builds().0.is_worker()
-            }),
-            _ => false,
-        };
-        let present = match (is_counted || is_unfinished, base.is_start) {
+        let so_far = |all: i32| all * world.frame.0.min(SETTLED) / SETTLED;
+        let present = match (is_counted || is_rising(base, world), base.is_start) {
             (true, _) => counted,
-            (false, true) => counted.max(usual),
-            (false, false) => counted.max(usual * world.frame.0.min(SETTLED) / SETTLED * 3 / 4),
+            (false, true) => counted.max(early + so_far(late - early)),
+            (false, false) => counted.max(so_far(late) * 3 / 4),
         };
         Self {
             kind,

@@ -6,16 +6,14 @@ mod road;
 mod way_in;
 mod way_out;
 
-pub(in crate::mission) use road::Errand;
+use road::Road;
 use rsbwapi::UnitType;
 
-use super::blind_spots::shooters;
+use super::errand::Errand;
 use super::hunt::{Hunt, Verdict};
 use super::lanes;
 use super::lurk::Lurk;
-use super::prospect::Prospect;
 use super::rehearsal::Pack;
-use super::setbacks::Setbacks;
 use super::tally::{Leg, Tally};
 use crate::combat::is_rooted;
 use crate::control;
@@ -24,7 +22,10 @@ use crate::path::Query;
 use crate::squad::Context;
 use crate::squad::group::{self, units};
 use crate::squad::route::{Course, shortest};
-use crate::world::{Action, BaseIndex, Role, RunbyReport, SquadId, SquadView, Unit, UnitId, World};
+use crate::threat::Sources;
+use crate::world::{
+    Action, BaseIndex, Layer, Role, RunbyReport, SquadId, SquadView, Unit, UnitId, World,
+};
 
 /// The workers are looked for once in this many frames: round the pack, once it is within this many pixels of them, and
 /// from this many on the depot's side.
@@ -34,22 +35,16 @@ const DEPOT_SIDE: i32 = 32;
 
 #[derive(Debug)]
 enum Phase {
-    /// The fewest pixels that it has had to go, and since when.
-    Road {
-        nearest: i32,
-        since: Frame,
-    },
+    Road(Road),
     Running,
     Hunting(Hunt),
-    Leaving {
-        since: Frame,
-    },
+    Leaving { since: Frame },
     Lurking(Lurk),
     Over,
 }
 
 #[derive(Debug)]
-pub(in crate::mission) struct Runby {
+pub(super) struct Runby {
     id: SquadId,
     pub target: BaseIndex,
     pub members: Vec<UnitId>,
@@ -61,7 +56,7 @@ pub(in crate::mission) struct Runby {
     revision: u32,
     /// Where the leader was when it last made progress, and when.
     progress: (Pixel, Frame),
-    block: Option<Pixel>,
+    has_committed: bool,
     /// Where the workers stand thickest.
     thickest: Pixel,
     last_logged_plan: Frame,
@@ -69,69 +64,34 @@ pub(in crate::mission) struct Runby {
     stays: i32,
     /// What static defence takes on the way out, in hit points.
     toll: i32,
-    /// Where the way in has to be taken in single file.
-    gap: Option<Pixel>,
-    way_in: Query,
     /// It has met the first fire, and nobody waits any more.
     is_rushing: bool,
 }
 
 impl Runby {
-    pub(super) fn launch(
-        id: SquadId,
-        members: Vec<UnitId>,
-        prospect: &Prospect,
-        context: &mut Context,
-    ) -> Self {
-        context.decide(id, "launch runby", prospect.to_string());
-        let way_in = prospect.query(prospect.mineral_line);
-        let (target, errand) = (prospect.target, prospect.errand);
-        let mut runby = Self::set_out(id, members, (target, way_in), errand, context.world);
-        let report = &mut runby.tally.report;
-        (report.defended, report.damage_predicted) = (prospect.defended, prospect.rehearsal.damage);
-        Self {
-            phase: Phase::Running,
-            gap: prospect.gap,
-            toll: prospect.rehearsal.toll,
-            ..runby
-        }
-    }
-
-    /// A pack that has yet to commit.
-    pub fn set_out(
-        id: SquadId,
-        members: Vec<UnitId>,
-        (target, way_in): (BaseIndex, Query),
-        errand: Errand,
-        world: &World,
-    ) -> Self {
+    pub fn set_out(id: SquadId, members: Vec<UnitId>, errand: Errand, world: &World) -> Self {
         let report = RunbyReport {
             squad: id,
             kind: errand.kind,
-            target: way_in.to,
+            target: errand.base(world).mineral_line,
             ..RunbyReport::default()
         };
         Self {
             id,
-            target,
+            target: errand.target,
+            thickest: report.target,
             tally: Tally::new(report, &members, world),
             members,
             errand,
-            phase: Phase::Road {
-                nearest: i32::MAX,
-                since: world.frame,
-            },
+            phase: Phase::Road(Road::new(world.frame)),
             course: Course::new(id),
             revision: 0,
             progress: (Pixel::default(), world.frame),
-            block: None,
-            thickest: way_in.to,
+            has_committed: false,
             last_logged_plan: Frame::LONG_AGO,
             stays: 0,
             toll: 0,
-            gap: None,
             is_rushing: false,
-            way_in,
         }
     }
 
@@ -141,7 +101,7 @@ impl Runby {
 
     pub fn view(&self) -> SquadView<'_> {
         let state = match self.phase {
-            Phase::Road { .. } => "advancing",
+            Phase::Road(_) => "advancing",
             Phase::Running => "running",
             Phase::Hunting(_) => "hunting",
             Phase::Lurking(_) => "hiding",
@@ -159,7 +119,7 @@ impl Runby {
     pub fn step(&mut self, context: &mut Context) {
         let world = context.world;
         let leg = match self.phase {
-            Phase::Road { .. } => Leg::Road,
+            Phase::Road(_) => Leg::Road,
             Phase::Running | Phase::Hunting(_) => Leg::In,
             _ => Leg::Out,
         };
@@ -171,7 +131,7 @@ impl Runby {
             return;
         };
         match self.phase {
-            Phase::Road { .. } => self.travel(center, context),
+            Phase::Road(_) => self.travel(center, context),
             Phase::Running => self.run(center, context),
             Phase::Hunting(_) => self.hunt(center, context),
             Phase::Leaving { since } => self.leave(center, since, context),
@@ -210,16 +170,16 @@ impl Runby {
             .iter()
             .map(|unit| unit.position)
             .max_by_key(|at| at.distance(self.thickest));
-        let mover = if self.gap.is_some() {
+        let mover = if self.errand.gap.is_some() {
             UnitType::Zerg_Zergling
         } else {
             UnitType::Zerg_Hydralisk
         };
         let query = Query::new(mover, rear.unwrap_or(center), self.thickest);
-        let guns = |at| {
-            shooters(at, context)
-                .filter(|it| is_rooted(&it.unit))
-                .count()
+        let guns = |at: Pixel| {
+            let attackers = (context.threats).attackers(Layer::Ground, Sources::Both, at.walk());
+            let known = attackers.filter_map(|it| world.enemies.get(it.unit?));
+            known.filter(|it| is_rooted(&it.unit)).count()
         };
         let dashes = dash::is_worth_it(center, query, guns);
         self.course.steer(
@@ -233,7 +193,7 @@ impl Runby {
             context,
         ) {
             Verdict::Stay => {}
-            Verdict::Cleared if self.errand.razes() && hunt.is_worthwhile(world.frame) => {}
+            Verdict::Cleared if self.errand.razes && hunt.is_worthwhile(world.frame) => {}
             Verdict::Cleared => self.phase = Phase::Over,
             Verdict::Hide => self.hide(center, context),
             Verdict::Leave(reason) => self.turn_back(reason, context),
@@ -254,27 +214,12 @@ impl Runby {
         }
     }
 
-    pub fn end(self, context: &mut Context) -> RunbyReport {
+    /// A pack that turned back before it had committed, or lost a zergling, has made no runby.
+    pub fn end(mut self, context: &mut Context) -> Option<RunbyReport> {
+        self.forget_the_shortest(context);
         self.course.abandon(context.navigator);
         context.decide(self.id, "end runby", self.tally.outcome());
-        self.tally.report
-    }
-
-    pub(super) fn conclude(self, context: &mut Context, setbacks: &mut Setbacks) -> RunbyReport {
-        let (target, block) = (self.target, self.block);
-        let report = self.end(context);
-        let gain = report
-            .value_destroyed
-            .max(report.workers_killed * context.config.runby.worker_value);
-        if report.arrived == 0 || gain < report.value_lost || block.is_some() {
-            setbacks.note_failure(
-                target,
-                context.world.frame + context.config.runby.retry_frames,
-            );
-        }
-        if let Some(at) = block {
-            setbacks.note_block(at, context.world.frame);
-        }
-        report
+        self.tally.report.defended &= self.has_committed;
+        Some(self.tally.report).filter(|it| self.has_committed || it.lost > 0)
     }
 }

@@ -5,11 +5,9 @@ use rsbwapi::UnitType;
 use super::Runby;
 use crate::grid::Pixel;
 use crate::mission::runby::rehearsal::{Rehearsal, Unknowns};
-use crate::mission::runby::setbacks::living_block;
-use crate::path::{Query, Reason};
+use crate::path::Reason;
 use crate::squad::Context;
 use crate::squad::route::{along, distance_to};
-use crate::world::RunbyKind;
 
 /// This many pixels from the target, turning back costs as much as going on.
 const POINT_OF_NO_RETURN: i32 = 400;
@@ -28,23 +26,18 @@ const NEWS_LOG: i32 = 24;
 impl Runby {
     /// Takes up the navigator's latest plan. Returns a reason if it is time to give up.
     pub(super) fn replan(&mut self, center: Pixel, context: &mut Context) -> Option<String> {
-        let query = Query {
-            from: center,
-            ..self.way_in
-        };
+        let query = self.errand.query(center, context.world);
         let route = self.course.propose(context.navigator, query)?;
         if std::mem::replace(&mut self.revision, route.revision) == route.revision {
             return None;
         }
         let route = route.clone();
-        if !route.reaches_destination() {
-            if query.mover == UnitType::Zerg_Zergling {
-                self.block = living_block(&route);
-                return Some("the way in turns out to be sealed".to_owned());
-            }
-            (self.way_in.mover, self.revision) = (UnitType::Zerg_Zergling, 0);
+        if self.errand.narrows(&route) {
+            self.revision = 0;
             self.course.clear(context.navigator);
             return None;
+        } else if !route.reaches_destination() {
+            return Some("the way in turns out to be sealed".to_owned());
         }
         let proposed = self.forecast(&route.waypoints, context);
         let ahead = self
@@ -55,7 +48,7 @@ impl Runby {
                 proposed
             });
         self.toll = self.toll.max(ahead.toll);
-        self.reason_to_give_up(&ahead, route.length, context)
+        self.reason_to_give_up(&ahead, context)
             .filter(|_| route.length > POINT_OF_NO_RETURN)
     }
 
@@ -69,7 +62,7 @@ impl Runby {
             way,
             base,
             Unknowns {
-                gap: self.gap,
+                gap: self.errand.gap,
                 ..Unknowns::default()
             },
             context.world,
@@ -98,19 +91,11 @@ impl Runby {
             .filter(|on_course| on_course.damage < damage + cost)
     }
 
-    fn reason_to_give_up(
-        &self,
-        ahead: &Rehearsal,
-        to_go: i32,
-        context: &Context,
-    ) -> Option<String> {
+    fn reason_to_give_up(&self, ahead: &Rehearsal, context: &Context) -> Option<String> {
         let pack = self.pack(context.world);
         let (health, taken) = (pack.health, self.tally.report.damage_taken);
         let Rehearsal { damage, payoff, .. } = *ahead;
         let gain = self.errand.gain(payoff, pack);
-        // Soldiers that follow it all the way home have given up their attack, which is gain enough.
-        let is_breaking_out = self.tally.report.kind == RunbyKind::Counterattack
-            && to_go > context.config.runby.commit_distance;
         // What it has come through, it would have to go back through.
         if (damage - taken) * 100 > health * context.config.runby.abort_damage_percent {
             Some(format!(
@@ -118,7 +103,6 @@ impl Runby {
             ))
         } else if 200 * gain < context.config.runby.min_return_percent * payoff.cost
             && taken < UNHURT
-            && !is_breaking_out
         {
             Some(format!(
                 "it would now gain {gain} minerals, and lose {}",

@@ -6,7 +6,6 @@ use crate::mission::runby::hunt::Hunt;
 use crate::mission::runby::lanes;
 use crate::squad::Context;
 use crate::squad::group::units;
-use crate::threat::Sources;
 use crate::world::{Action, Layer, Unit, World};
 
 /// A pack that gains fewer pixels than this in `BLOCK_FRAMES` is blocked.
@@ -40,7 +39,6 @@ impl Runby {
             return self.hunt(center, context);
         }
         self.tally.watch_guards(context);
-        self.block = block;
         let held = block.map(|at| format!("the way is held {}", context.world.place_name(at)));
         if let Some(reason) = self.replan(center, context).or(held) {
             return self.turn_back(reason, context);
@@ -52,12 +50,7 @@ impl Runby {
 
     pub(super) fn advance(&mut self, center: Pixel, context: &mut Context) {
         let world = context.world;
-        let is_in_fire = |unit: &Unit| {
-            context
-                .threats
-                .damage(Layer::Ground, Sources::Both, unit.position.walk())
-                > 0
-        };
+        let is_in_fire = |unit: &Unit| lanes::is_in_fire(unit.position, context);
         // A lone leader warns the defence, so it waits; but under fire it would stand in the way of the rest.
         self.is_rushing |=
             self.tally.report.damage_taken > 0 || units(&self.members, world).any(is_in_fire);
@@ -71,13 +64,17 @@ impl Runby {
         }
     }
 
+    fn remaining(&self, at: Pixel) -> i32 {
+        (self.course.bearing(at, 0)).map_or(0, |bearing| bearing.remaining)
+    }
+
+    pub(super) fn leader<'a>(&self, world: &'a World) -> Option<&'a Unit> {
+        let members = self.members.iter().filter_map(|&id| world.own_unit(id));
+        members.min_by_key(|it| self.remaining(it.position))
+    }
+
     fn find_block(&mut self, world: &World) -> Option<Pixel> {
-        let remaining = |unit: &&Unit| {
-            self.course
-                .bearing(unit.position, 0)
-                .map_or(0, |bearing| bearing.remaining)
-        };
-        let leader = units(&self.members, world).min_by_key(remaining)?;
+        let leader = self.leader(world)?;
         let is_touching = || {
             world.enemies.visible().any(|enemy| {
                 enemy.unit.layer() == Layer::Ground
@@ -95,11 +92,6 @@ impl Runby {
     }
 
     fn is_too_far_ahead(&self, unit: &Unit, center: Pixel) -> bool {
-        let remaining = |at: Pixel| {
-            self.course
-                .bearing(at, 0)
-                .map_or(0, |bearing| bearing.remaining)
-        };
-        !self.is_rushing && remaining(unit.position) + PACK_LEAD < remaining(center)
+        !self.is_rushing && self.remaining(unit.position) + PACK_LEAD < self.remaining(center)
     }
 }
