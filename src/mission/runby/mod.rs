@@ -155,16 +155,13 @@ impl Runbys {
         {
             return;
         }
-        match verdict {
-            Some(Ok(ahead)) => self.launch(&pack, errand, &ahead.to_string(), context),
-            _ => {
-                let refusal = verdict.and_then(Result::err);
-                self.survey.pass_over(target.base.index, context.world);
-                self.survey.log(&target, refusal, context);
-                self.survey
-                    .fund(&target, errand, &route, pack.len(), context);
-            }
+        if let Some(Ok(ahead)) = verdict {
+            return self.launch(&pack, errand, &ahead.to_string(), context);
         }
+        let survey = &mut self.survey;
+        survey.pass_over(target.base.index, context.world);
+        survey.log(&target, verdict.and_then(Result::err), context);
+        survey.fund(&target, errand, &route, pack.len(), context);
     }
 
     /// A pack that is to strike behind a stronger army hides until that has gone by.

@@ -54,7 +54,7 @@ function runbyOf(game, squad, frame) {
   return game.film.runbys.findLast((runby) => runby.squad === squad && runby.start_frame <= frame);
 }
 
-// The first route that the squad had once it committed.
+// The first route that the squad had once it set out.
 function launchRoute(game, runby) {
   const plans = game.squads.plans[runby.squad] ?? [];
   return plans.find(([frame, plan]) => frame >= runby.start_frame && plan.route.length)?.[1].route ?? [];
