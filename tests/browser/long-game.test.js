@@ -122,7 +122,7 @@ test("intel and the missions say what the bot thought and what it was about", ()
     assert.match(intel, new RegExp(`Attacking: ${force}.*, at our \\w+ (now|by \\d+:\\d\\d)`));
     const [, army] = intel.match(/about ([\d,]+) minerals and gas/);
     assert.match(await page.innerText("#charts"), new RegExp(`Army value\\s+us [\\d,]+\\s+believed ${army}\\s`));
-    assert.match(await page.innerText("#missions"), /Plan: [^]*(Army|Defence) \d+: \d+ \w+/);
+    assert.match(await page.innerText("#missions"), /Plan: [^]*(Army|Defence|Runby) \d+: \d+ \w+/);
     const expected = await picture(page);
     await page.click("summary >> text=Layers");
     await page.click("#layer-marches");
