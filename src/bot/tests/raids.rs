@@ -102,6 +102,12 @@ fn raid_razes_the_depot_and_is_scored_for_it() {
 /// What ten zerglings at a bare third do about some soldiers, when its nexus has this much health: what they attack, and
 /// whether they leave.
 fn surprised_at_a_third(kind: UnitType, count: i32, health: i32) -> (Vec<UnitType>, bool) {
+    at_a_third(health, |scene| {
+        scene.row(kind, Side::Enemy, count, THIRD.offset(72, 36));
+    })
+}
+
+fn at_a_third(health: i32, surprise: impl Fn(&mut Scene)) -> (Vec<UnitType>, bool) {
     let mut scene = bare_third();
     // Cliffs make it an area of its own, since a pack counts on no way out of a main.
     let is_ground =
@@ -116,8 +122,7 @@ fn surprised_at_a_third(kind: UnitType, count: i32, health: i32) -> (Vec<UnitTyp
         unit.position = THIRD.offset(72, 4 * index - 20);
     }
     show(&mut bot, &scene, 72..168);
-    let at = THIRD.offset(72, 36);
-    scene.row(kind, Side::Enemy, count, at);
+    surprise(&mut scene);
     show(&mut bot, &scene, 168..180);
     let (output, world) = (show(&mut bot, &scene, 180..300), scene.world());
     let mut victims: Vec<UnitType> = (output.commands.iter())
@@ -143,6 +148,52 @@ fn pack_with_no_worker_to_kill_fights_a_zealot_and_leaves_two_dragoons_be() {
     let fought = surprised_at_a_third(Protoss_Zealot, 1, 1500);
     assert_eq!(fought, (vec![Protoss_Zealot], false));
     assert!(surprised_at_a_third(UnitType::Protoss_Dragoon, 2, 1500).1);
+}
+
+#[test]
+fn pack_keeps_to_a_doomed_depot_when_two_workers_turn_up_but_not_for_a_transfer() {
+    let (victims, _) = surprised_at_a_third(Protoss_Probe, 2, 600);
+    assert_eq!(victims, [Protoss_Nexus]);
+    let (victims, _) = surprised_at_a_third(Protoss_Probe, 8, 600);
+    assert_eq!(victims, [Protoss_Probe]);
+}
+
+#[test]
+fn zerglings_with_no_worker_of_their_own_bite_the_depot() {
+    let (victims, _) = surprised_at_a_third(Protoss_Probe, 2, 1500);
+    assert!(
+        victims.contains(&Protoss_Probe) && victims.contains(&Protoss_Nexus),
+        "{victims:?}"
+    );
+}
+
+#[test]
+fn cannon_that_covers_a_depot_is_killed_first_unless_the_depot_is_all_but_dead() {
+    let first = |health| surprised_at_a_third(Protoss_Photon_Cannon, 1, health).0[0];
+    assert_eq!(
+        [1000, 200].map(first),
+        [Protoss_Photon_Cannon, Protoss_Nexus]
+    );
+}
+
+#[test]
+fn pack_does_not_stay_for_a_pylon_when_an_army_is_near() {
+    let leaves = |dragoons| {
+        let (_, has_left) = at_a_third(600, |scene| {
+            let nexus = scene.seen.units.last().unwrap().id;
+            scene.enemy(UnitType::Protoss_Pylon, THIRD.x + 64, THIRD.y + 96);
+            scene.row(
+                UnitType::Protoss_Dragoon,
+                Side::Enemy,
+                dragoons,
+                Pixel::new(900, 700),
+            );
+            scene.seen.units.retain(|it| it.id != nexus);
+            scene.seen.destroyed.push(nexus);
+        });
+        has_left
+    };
+    assert_eq!([0, 5].map(leaves), [false, true]);
 }
 
 /// Its zealots are far from its probes, and our zerglings too far to commit.
@@ -171,6 +222,44 @@ fn main_is_raided_unless_its_soldiers_are_at_home() {
     assert_eq!(kinds(&open_main()), [RunbyKind::TwoPlaces]);
     assert_eq!(kinds(&alone), [RunbyKind::Direct]);
     assert_eq!(kinds(&guarded), []);
+}
+
+#[test]
+fn fewer_cannons_are_run_past_while_an_army_could_plug_the_way() {
+    let most_cannons = |zealots, hydralisks| {
+        let goes = |&cannons: &i32| {
+            let mut scene = open_main();
+            (scene.seen.units).retain(|it| ![Protoss_Zealot, Zerg_Hydralisk].contains(&it.kind));
+            // A ring that leaves no way round, and does not reach the probes.
+            for (x, y) in [
+                (1000, 1940),
+                (1000, 1620),
+                (1150, 1340),
+                (1480, 1250),
+                (1820, 1250),
+            ] {
+                scene.row(
+                    Protoss_Photon_Cannon,
+                    Side::Enemy,
+                    cannons,
+                    Pixel::new(x, y),
+                );
+            }
+            scene.row(Protoss_Zealot, Side::Enemy, zealots, Pixel::new(100, 1990));
+            scene.row(Zerg_Hydralisk, Side::Own, hydralisks, Pixel::new(300, 560));
+            !raids(&scene).is_empty()
+        };
+        (0..10).take_while(goes).last().unwrap()
+    };
+    let [bare, guarded, outmatched] = [
+        most_cannons(2, 0),
+        most_cannons(10, 0),
+        most_cannons(10, 20),
+    ];
+    assert!(
+        guarded < bare.min(outmatched),
+        "{bare} {guarded} {outmatched}"
+    );
 }
 
 #[test]

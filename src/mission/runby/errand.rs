@@ -6,7 +6,7 @@ use rsbwapi::UnitType;
 
 use super::blind_spots::BlindSpots;
 use super::rehearsal::{Pack, Payoff, Rehearsal, Unknowns, damage_along};
-use super::spare::is_fast;
+use super::spare::{is_fast, is_outmatched};
 use super::targets::Target;
 use crate::grid::Pixel;
 use crate::path::{Query, Route};
@@ -23,6 +23,11 @@ const CONTESTED: i32 = 25;
 /// base, which it can leave again, for this many percent of the return.
 const LEAST_GAIN: i32 = 350;
 const ONCE_THERE: i32 = 70;
+/// Walkers of this value come to the sound of a gun, and plug the way before a pack is past. Such a way may cost this many
+/// percent of `abort_damage_percent`: from afar, where much is guessed, and at the brink.
+const GARRISON: i32 = 900;
+const GUARDED_AFAR: i32 = 36;
+const GUARDED_AT_THE_BRINK: i32 = 22;
 const GRAIN: i32 = 32;
 
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +41,7 @@ pub(super) struct Errand {
     /// What it must gain, in percent of its cost.
     pub least_return: i32,
     least_gain: i32,
+    guarded_percent: i32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -43,6 +49,7 @@ pub(super) enum Refusal {
     Sealed,
     DearRoad { damage: i32, health: i32 },
     TooFewArrive(Rehearsal),
+    Guarded(Rehearsal),
     DoesNotPay(Rehearsal),
 }
 
@@ -55,6 +62,7 @@ impl fmt::Display for Refusal {
                 "the road is held: it would cost {damage} of {health} hit points"
             ),
             Self::TooFewArrive(ahead) => write!(f, "too few would arrive: {ahead}"),
+            Self::Guarded(ahead) => write!(f, "its army would plug the way in: {ahead}"),
             Self::DoesNotPay(ahead) => write!(f, "it would not pay: {ahead}"),
         }
     }
@@ -74,6 +82,7 @@ impl Errand {
             gap: None,
             least_return: target.least_return,
             least_gain: LEAST_GAIN,
+            guarded_percent: GUARDED_AFAR,
         }
     }
 
@@ -82,6 +91,7 @@ impl Errand {
         Self {
             least_return: self.least_return * percent / 100,
             least_gain: self.least_return.min(1),
+            guarded_percent: GUARDED_AT_THE_BRINK,
             ..self
         }
     }
@@ -144,8 +154,13 @@ impl Errand {
         });
         ahead.payoff.gain = self.gain(ahead.payoff, pack);
         let Payoff { gain, cost, .. } = ahead.payoff;
+        let walkers = context.intel.army() - context.intel.air_army;
+        let is_guarded = !self.razes && walkers >= GARRISON && !is_outmatched(context);
+        let bearable = health * self.guarded_percent / 100 * config.abort_damage_percent / 100;
         if 100 * ahead.survivors < config.min_survivors_percent * pack.size {
             Err(Refusal::TooFewArrive(ahead))
+        } else if is_guarded && ahead.damage > bearable {
+            Err(Refusal::Guarded(ahead))
         } else if gain < self.least_gain || 100 * gain < self.least_return * cost {
             Err(Refusal::DoesNotPay(ahead))
         } else {

@@ -31,8 +31,11 @@ const DOUBT_FRAMES: i32 = 24;
 const BARREN_FRAMES: i32 = 480;
 /// With no worker in sight for this many frames, a base has none left.
 const DESERTED_FRAMES: i32 = 96;
-/// With this many zerglings for each worker, most have none to bite.
-const ZERGLINGS_TO_SPARE: usize = 6;
+/// With this many zerglings for each worker, most have none to bite. The second goes on with a depot, or a pack would
+/// run to and fro between that and each worker that turns up.
+const ZERGLINGS_TO_SPARE: [usize; 2] = [6, 2];
+/// No more than this many get at one worker.
+const BITERS: usize = 3;
 /// A zergling with no more hit points than this dies to the next hit or two.
 const WOUNDED: i32 = 10;
 const WORKER_BALL: usize = 3;
@@ -179,7 +182,8 @@ impl Hunt {
         if !workers.is_empty() {
             self.last_worker = world.frame;
         }
-        let is_idle = ZERGLINGS_TO_SPARE * workers.len() <= pack.len()
+        let is_finishing = matches!(self.chore, Some(Chore::Finish(_)));
+        let is_idle = ZERGLINGS_TO_SPARE[usize::from(is_finishing)] * workers.len() <= pack.len()
             && !self.is_diving(world.frame)
             && !is_on_its_way;
         let was_razing = self.is_razing();
@@ -243,14 +247,18 @@ impl Hunt {
             .filter(|it| self.aim == Aim::Army || it.kind.is_worker());
         let wanted: Vec<&Unit> = wanted.collect();
         let nearest = |unit: &Unit| wanted.iter().map(|it| (unit.gap(it), it.position)).min();
+        let has_spare = self.aim == Aim::Workers && BITERS * wanted.len() < pack.len();
+        let bare_depot = (near.iter().map(|it| &it.unit))
+            .find(|it| has_spare && chore::is_depot(it) && cover(it) == 0);
         // Those nearest to a kill choose first, which leaves the ones behind to run on.
-        let mut hunters = pack.to_vec();
-        hunters.sort_by_cached_key(|unit| nearest(unit));
-        for unit in hunters {
-            let onward = course
-                .bearing(unit.position, context.config.runby.lookahead)
-                .filter(|it| it.remaining > ARRIVED);
-            let to_go = onward.map_or(0, |it| it.remaining);
+        let mut hunters = lanes::spread(pack.iter().copied(), course, context);
+        hunters.sort_by_cached_key(|(unit, _)| nearest(unit));
+        for (unit, in_lane) in hunters {
+            let bearing = course.bearing(unit.position, context.config.runby.lookahead);
+            let to_go = bearing.map_or(0, |it| it.remaining);
+            // A lane keeps off whatever can bite, so it ends where the workers begin.
+            let onward = (in_lane.filter(|_| to_go > HUNTING_GROUND))
+                .or(bearing.map(|it| it.next).filter(|_| to_go > ARRIVED));
             let is_on_its_way = self.aim == Aim::Workers && to_go > LAST_STRETCH;
             // One that has fallen behind is safest running on, and leaders that stopped at the first worker would shut the rest out.
             let runs_on = (to_go > HUNTING_GROUND
@@ -263,31 +271,24 @@ impl Hunt {
                 .filter(|&it| has_room(unit, it, pack, near));
             let is_outside = runs_on && to_go > HUNTING_GROUND;
             let next = onward.filter(|_| runs_on).map(|it| {
-                lanes::make_way(unit, it.next, pack, course, world)
+                lanes::make_way(unit, it, pack, course, world)
                     .filter(|_| is_outside)
-                    .unwrap_or(it.next)
+                    .unwrap_or(it)
             });
-            let action = match next.or(dodge) {
-                Some(to) => Action::Move(to),
-                None => self
-                    .strike(
-                        unit,
-                        if is_on_its_way {
-                            POUNCE
-                        } else {
-                            HUNTING_GROUND
-                        },
-                        context,
-                    )
-                    .unwrap_or_else(|| {
-                        // The game finds the way round whatever is in between.
-                        let next = onward.map(|it| it.next).filter(|_| !is_razing);
-                        Action::Move(
-                            next.or(nearest(unit).map(|(_, at)| at))
-                                .unwrap_or_else(flee),
-                        )
-                    }),
+            let leash = if is_on_its_way {
+                POUNCE
+            } else {
+                HUNTING_GROUND
             };
+            let bite_depot = bare_depot.filter(|it| !is_on_its_way && unit.gap(it) < CHASE);
+            let action = (next.or(dodge).map(Action::Move))
+                .or_else(|| self.strike(unit, leash, context))
+                .or(bite_depot.map(|it| Action::Attack(it.id)))
+                .unwrap_or_else(|| {
+                    // The game finds the way round whatever is in between.
+                    let prey = nearest(unit).map(|(_, at)| at);
+                    Action::Move((onward.filter(|_| !is_razing).or(prey)).unwrap_or_else(flee))
+                });
             context.order(unit.id, control::rise_for(action, unit));
         }
     }

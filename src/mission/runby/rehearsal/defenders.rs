@@ -41,7 +41,7 @@ const NEIGHBOUR_CHANCE: i32 = 20;
 const HOME_CHANCE: i32 = 50;
 /// A defender this many pixels from our army or our flock turns on the pack with this chance, in percent.
 const FRAY: i32 = 288;
-const DRAWN_OFF_CHANCE: i32 = 25;
+const DRAWN_OFF_CHANCE: i32 = 15;
 /// In percent of one cannon: what a forge is taken to have put at the main's workers.
 const CANNONS_IN_MAIN: i32 = 200;
 /// Latecomers turn up this many points before the end of the way.

@@ -13,7 +13,7 @@ pub(in crate::mission) use defenders::Unknowns;
 pub(in crate::mission) use workers::Workers;
 pub(super) use workers::{has_arrived, is_rising};
 
-use crate::combat::{Aim, Fighter, Intent, Simulation, is_rooted, reach};
+use crate::combat::{Aim, Fighter, Intent, MELEE_RANGE, Simulation, is_rooted, reach};
 use crate::config::RunbyConfig;
 use crate::grid::Pixel;
 use crate::squad::route::along;
@@ -213,14 +213,16 @@ fn best_hunt(
 ) -> Payoff {
     let careful = hunt(simulation, (track, Aim::Army), toll, world);
     let direct = hunt(simulation, (track, Aim::Workers), toll, world);
+    let ours: i32 = (simulation.own().iter())
+        .map(|it| rules::value(it.kind))
+        .sum();
     // A close fight in a cramped base goes worse than it is forecast to, and then no worker has died.
-    let is_easy = 2 * careful.cost
-        < simulation
-            .own()
-            .iter()
-            .map(|it| rules::value(it.kind))
-            .sum();
-    if is_easy && careful.profit() > direct.profit() {
+    let is_easy = 2 * careful.cost < ours;
+    // Soldiers that shoot give ground, and a pack that they outweigh never closes round them.
+    let shooters = (simulation.enemy().iter().map(|it| it.kind))
+        .filter(|&it| rules::is_soldier(it) && it.ground_weapon().max_range() > MELEE_RANGE);
+    let is_kited = toll.is_some() && shooters.map(rules::value).sum::<i32>() > ours;
+    if is_easy && !is_kited && careful.profit() > direct.profit() {
         careful
     } else {
         direct

@@ -6,15 +6,22 @@ use super::{Phase, Runby};
 use crate::grid::{Frame, Pixel};
 use crate::mission::runby::hunt::Hunt;
 use crate::mission::runby::lurk::Lurk;
-use crate::mission::runby::rehearsal::damage_along;
+use crate::mission::runby::rehearsal::{Workers, damage_along};
 use crate::path::Query;
 use crate::squad::Context;
 use crate::squad::group::units;
+use crate::squad::route::along;
 use crate::threat::Sources;
 use crate::world::{Action, Unit};
 
-/// A pack stays inside when the way out would cost this many percent of its hit points.
-const DEAR_EXIT: i32 = 40;
+/// A pack stays inside when the way out would cost this many percent of its hit points: the second at an outer base
+/// with fewer than so many workers to stay for.
+const DEAR_EXIT: [i32; 2] = [40, 95];
+const FEW_WORKERS: i32 = 3;
+/// From an outer base, the way out is this many pixels of the way home: what stands further on can be gone round. In the
+/// main or the natural all of it counts, since a pack that stays keeps soldiers at home.
+const EXIT: i32 = 1024;
+const STRIDE: i32 = 32;
 /// One that has stayed or hidden oftener than this hides no more.
 const MOST_STAYS: i32 = 3;
 /// A retreat that lasts longer than this many frames is left to the army.
@@ -58,13 +65,14 @@ impl Runby {
     fn weigh_exit(&mut self, center: Pixel, is_open: bool, context: &mut Context) {
         let world = context.world;
         let pack = self.pack(world);
-        let (damage, health) = (
-            damage_along(pack, self.course.waypoints(), world, &context.config.runby),
-            pack.health,
-        );
+        let length = if self.errand.razes { EXIT } else { i32::MAX };
+        let exit = along(self.course.waypoints(), STRIDE).take((length / STRIDE) as usize);
+        let damage = damage_along(pack, &Vec::from_iter(exit), world, &context.config.runby);
+        let health = pack.health;
         let base = &world.bases.all()[self.target];
         let is_inside = world.area_at(center) == world.area_at(base.center);
-        if !is_inside || (is_open && damage * 100 < health * DEAR_EXIT) {
+        let is_bare = self.errand.razes && Workers::expected(base, world).count < FEW_WORKERS;
+        if !is_inside || (is_open && damage * 100 < health * DEAR_EXIT[usize::from(is_bare)]) {
             return;
         }
         let reason = if is_open {
