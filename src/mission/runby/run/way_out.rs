@@ -66,8 +66,10 @@ impl Runby {
         let world = context.world;
         let pack = self.pack(world);
         let length = if self.errand.razes { EXIT } else { i32::MAX };
-        let exit = along(self.course.waypoints(), STRIDE).take((length / STRIDE) as usize);
-        let damage = damage_along(pack, &Vec::from_iter(exit), world, &context.config.runby);
+        let exit: Vec<Pixel> = along(self.course.waypoints(), STRIDE)
+            .take((length / STRIDE) as usize)
+            .collect();
+        let damage = damage_along(pack, &exit, world, &context.config.runby);
         let health = pack.health;
         let base = &world.bases.all()[self.target];
         let is_inside = world.area_at(center) == world.area_at(base.center);
