@@ -131,7 +131,6 @@ impl Strategy {
                     army::wish(need.pressing, game_plan, outlook, plan);
                 }
                 tech::wish_lines(&matchup.tech, outlook, plan);
-                growth::keep_pace(game_plan, outlook, plan);
                 if drones >= DRONES_FOR_MISSIONS {
                     plan.wishes.extend(
                         requests
@@ -140,6 +139,7 @@ impl Strategy {
                             .map(|&it| (it, "a scout, a runby or a drop needs it".into())),
                     );
                 }
+                growth::keep_pace(game_plan, outlook, plan);
                 army::wish(need.soldiers, game_plan, outlook, plan);
                 growth::wish_drones(game_plan, outlook, plan);
                 army::wish_all(game_plan, outlook, plan);

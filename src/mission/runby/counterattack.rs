@@ -5,11 +5,12 @@ use rsbwapi::{Race, UnitType};
 use super::ledger;
 use crate::grid::Pixel;
 use crate::intel::Group;
+use crate::playbook::Sign;
 use crate::squad::Context;
 use crate::world::{Layer, RunbyKind, RunbyReport, Unit, rules};
 
 /// An army of this value is about to move out; and one of the next, at our door, is most of what an early attack has.
-const ARMY: i32 = 450;
+const ARMY: i32 = 350;
 const EARLY_ATTACK: i32 = 300;
 /// Counterattacks go on until their losses have raised the bar to this many percent.
 const DISCREDITED: i32 = 130;
@@ -57,6 +58,15 @@ pub(super) fn may_leave(pack: &[&Unit], past: &[RunbyReport], context: &Context)
         HELD_AT_ONCE
     };
     100 * staying >= percent * (intel.army() - intel.air_army) && is_due(past, context)
+}
+
+/// Whether there is still time to make a pack, and hide it, before a one-base attack. An army that is only inferred
+/// may turn out to be vultures or dragoons, so the signs of that attack must have been seen.
+pub(super) fn is_worth_making(past: &[RunbyReport], context: &Context) -> bool {
+    let zerglings = (context.world.own.iter()).filter(|it| it.kind == UnitType::Zerg_Zergling);
+    context.intel.shows(Sign::Pressure)
+        && is_door_open(context)
+        && may_leave(&Vec::from_iter(zerglings), past, context)
 }
 
 /// Whether the enemy's army has gone by, so that the way from `hideout` to its home is behind it.

@@ -23,9 +23,10 @@ const CONTESTED: i32 = 25;
 /// base, which it can leave again, for this many percent of the return.
 const LEAST_GAIN: i32 = 350;
 const ONCE_THERE: i32 = 70;
-/// Walkers of this value come to the sound of a gun, and plug the way before a pack is past. Such a way may cost this many
-/// percent of `abort_damage_percent`: from afar, where much is guessed, and at the brink.
+/// Walkers of the first value come to the sound of a gun, and plug the way before a pack is past. Those of the second hold up a
+/// pack that meets them. Such a way may cost this many percent of `abort_damage_percent`: from afar, and at the brink.
 const GARRISON: i32 = 900;
+const GUARD: i32 = 500;
 const GUARDED_AFAR: i32 = 36;
 const GUARDED_AT_THE_BRINK: i32 = 22;
 const GRAIN: i32 = 32;
@@ -41,7 +42,6 @@ pub(super) struct Errand {
     /// What it must gain, in percent of its cost.
     pub least_return: i32,
     least_gain: i32,
-    guarded_percent: i32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -82,7 +82,6 @@ impl Errand {
             gap: None,
             least_return: target.least_return,
             least_gain: LEAST_GAIN,
-            guarded_percent: GUARDED_AFAR,
         }
     }
 
@@ -91,7 +90,6 @@ impl Errand {
         Self {
             least_return: self.least_return * percent / 100,
             least_gain: self.least_return.min(1),
-            guarded_percent: GUARDED_AT_THE_BRINK,
             ..self
         }
     }
@@ -119,7 +117,19 @@ impl Errand {
         payoff.gain + DEPOT * i32::from(self.razes && 100 * payoff.cost <= CONTESTED * value)
     }
 
-    /// Plays the route out. `growth` is the value of the soldiers that the enemy will add before the pack can set out.
+    /// The part of the damage on the way that the enemy's walkers can make much worse.
+    fn guarded_damage(self, ahead: &Rehearsal, growth: i32, context: &Context) -> i32 {
+        let intel = context.intel;
+        let away = intel.move_out().map_or(0, |it| it.value);
+        let away = away * i32::from(self.kind == RunbyKind::Counterattack);
+        match intel.army() - intel.air_army + growth - away {
+            GARRISON.. if !self.razes && !is_outmatched(context) => ahead.damage,
+            GUARD.. => ahead.damage - ahead.toll,
+            _ => 0,
+        }
+    }
+
+    /// Plays the route out. The enemy's soldiers at home will be worth `growth` more by the time that the pack goes in.
     pub fn weigh(
         self,
         pack: Pack,
@@ -127,11 +137,8 @@ impl Errand {
         growth: i32,
         context: &Context,
     ) -> Result<Rehearsal, Refusal> {
-        let (world, config, last_part) = (
-            context.world,
-            &context.config.runby,
-            commit_distance(context),
-        );
+        let (world, config) = (context.world, &context.config.runby);
+        let last_part = commit_distance(context);
         if !route.reaches_destination() {
             return Err(Refusal::Sealed);
         }
@@ -154,12 +161,11 @@ impl Errand {
         });
         ahead.payoff.gain = self.gain(ahead.payoff, pack);
         let Payoff { gain, cost, .. } = ahead.payoff;
-        let walkers = context.intel.army() - context.intel.air_army;
-        let is_guarded = !self.razes && walkers >= GARRISON && !is_outmatched(context);
-        let bearable = health * self.guarded_percent / 100 * config.abort_damage_percent / 100;
+        let percent = [GUARDED_AT_THE_BRINK, GUARDED_AFAR][usize::from(points > 0)];
+        let bearable = health * percent / 100 * config.abort_damage_percent / 100;
         if 100 * ahead.survivors < config.min_survivors_percent * pack.size {
             Err(Refusal::TooFewArrive(ahead))
-        } else if is_guarded && ahead.damage > bearable {
+        } else if self.guarded_damage(&ahead, growth, context) > bearable {
             Err(Refusal::Guarded(ahead))
         } else if gain < self.least_gain || 100 * gain < self.least_return * cost {
             Err(Refusal::DoesNotPay(ahead))

@@ -29,11 +29,14 @@ use crate::economy::Wish;
 use crate::grid::{Frame, Pixel};
 use crate::squad::Context;
 use crate::squad::group::{self, units};
-use crate::world::{RunbyKind, RunbyReport, SquadView, Unit, UnitId};
+use crate::world::RunbyKind::{Counterattack, Onward, OuterBase};
+use crate::world::{RunbyReport, SquadView, Unit, UnitId};
 
 const MOST_AT_ONCE: usize = 2;
 /// This many survivors of a runby go on to look for the next.
 const ONWARD: usize = 4;
+/// This many of the zerglings that are called for may be out as scouts.
+const SCOUTING: i32 = 2;
 /// A base is left alone for this many frames after a runby that did not fail.
 const REST_FRAMES: i32 = 480;
 
@@ -99,8 +102,15 @@ impl Mission for Runbys {
             self.survey.rest(runby.target, world.frame + rest);
             let survivors: Vec<&Unit> = units(&runby.members, world).collect();
             let report = &runby.tally.report;
-            if report.arrived > 0 && survivors.len() >= ONWARD && self.waiting.is_none() {
-                self.waiting = Waiting::new(&survivors, report.target, RunbyKind::Onward, context);
+            // One that was too early for a counterattack would meet that army on its way home.
+            let next = match report.arrived {
+                0 => counterattack::is_due(&self.finished, context).then_some(Counterattack),
+                _ => Some(Onward),
+            };
+            if let Some(next) = next.filter(|_| survivors.len() >= ONWARD)
+                && self.waiting.is_none()
+            {
+                self.waiting = Waiting::new(&survivors, report.target, next, context);
             }
             self.finished.extend(runby.end(context));
         }
@@ -150,6 +160,10 @@ impl Runbys {
         };
         let verdict = (!pack.is_empty())
             .then(|| errand.weigh(Pack::of(pack.iter().copied()), &route, 0, context));
+        if !matches!(verdict, Some(Ok(_))) || target.is_for_later {
+            self.survey
+                .fund(&target, errand, &route, pack.len(), context);
+        }
         if verdict.is_some_and(|it| !matches!(it, Err(Refusal::Sealed)))
             && self.hides_first(&target, &pack, context)
         {
@@ -161,22 +175,24 @@ impl Runbys {
         let survey = &mut self.survey;
         survey.pass_over(target.base.index, context.world);
         survey.log(&target, verdict.and_then(Result::err), context);
-        survey.fund(&target, errand, &route, pack.len(), context);
     }
 
     /// A pack that is to strike behind a stronger army hides until that has gone by.
     fn hides_first(&mut self, target: &Target, pack: &[&Unit], context: &mut Context) -> bool {
         if self.waiting.is_some()
-            || target.kind == RunbyKind::OuterBase
+            || target.kind == OuterBase
             || spare::is_near(target, pack, context)
             || !counterattack::may_leave(pack, &self.finished, context)
             || !counterattack::is_door_open(context)
         {
             return false;
         }
-        if context.world.frame >= self.next_wait {
+        let wish = self.survey.wish(context.world);
+        let is_growing =
+            matches!(wish, Some(Wish::Have(_, size)) if size > pack.len() as i32 + SCOUTING);
+        if context.world.frame >= self.next_wait && !is_growing {
             let near = target.base.mineral_line;
-            self.waiting = Waiting::new(pack, near, RunbyKind::Counterattack, context);
+            self.waiting = Waiting::new(pack, near, Counterattack, context);
         }
         self.survey.pass_over(target.base.index, context.world);
         true
@@ -191,8 +207,8 @@ impl Runbys {
     ) {
         if let Some(mut waiting) = self.waiting.take() {
             waiting.course.clear(context.navigator);
-            if waiting.kind == RunbyKind::Onward {
-                errand.kind = RunbyKind::Onward;
+            if waiting.kind == Onward {
+                errand.kind = Onward;
             }
         }
         let id = context.new_squad_id();

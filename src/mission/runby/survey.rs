@@ -34,8 +34,8 @@ pub(super) struct Survey {
     /// The bases that are left alone, and until when.
     resting: Vec<(BaseIndex, Frame)>,
     next_refusal: Frame,
-    /// The size of the pack that is worth making, and until when.
-    call: Option<(i32, Frame)>,
+    /// The size of the pack that is worth making, whether it needs speed, and until when.
+    call: Option<(i32, bool, Frame)>,
 }
 
 impl Survey {
@@ -111,9 +111,15 @@ impl Survey {
         } else {
             context.config.runby.worker_value
         };
-        let sizes = [most.min(fewest + MARGIN), most].into_iter();
+        let enough = most.min(fewest + MARGIN);
+        // Much of an army that is about to march will be gone.
+        let (most, growth) = if target.is_for_later {
+            (enough, -context.intel.unseen_army / 2)
+        } else {
+            (most, now.0 / GROWTH_FRAMES)
+        };
+        let sizes = [enough, most].into_iter();
         let found = sizes.filter(|&it| it > present as i32).find_map(|size| {
-            let growth = now.0 / GROWTH_FRAMES;
             let ahead = (errand.weigh(Pack::fresh(size), route, growth, context)).ok()?;
             let larvae = (size - present as i32) / 2;
             (ahead.payoff.profit() >= larvae * drone).then_some((size, ahead))
@@ -123,13 +129,13 @@ impl Survey {
             let place = context.world.place_name(target.base.center);
             context.decide(None, "call for more zerglings", format!("{place}, {ahead}"));
         }
-        self.call = Some((size, now + LAPSE_FRAMES));
+        self.call = Some((size, !target.is_for_later, now + LAPSE_FRAMES));
     }
 
     /// Speed, and then the pack that has been called for.
     pub fn wish(&self, world: &World) -> Option<Wish> {
-        let (size, _) = self.call.filter(|it| world.frame < it.1)?;
-        Some(if is_fast(world) {
+        let (size, needs_speed, _) = self.call.filter(|it| world.frame < it.2)?;
+        Some(if is_fast(world) || !needs_speed {
             Wish::Have(UnitType::Zerg_Zergling, size)
         } else {
             Wish::Upgrade(UpgradeType::Metabolic_Boost, 1)

@@ -2,9 +2,9 @@
 
 use rsbwapi::{UnitType, WeaponType};
 
-use super::ledger;
 use super::rehearsal::{Workers, ZERGLING_VALUE, is_rising};
 use super::spare::{is_fast, is_outmatched, rest_of_the_army};
+use super::{counterattack, ledger};
 use crate::combat::defence_near;
 use crate::grid::Frame;
 use crate::mission::outskirts;
@@ -35,6 +35,8 @@ pub(super) struct Target<'a> {
     pub fewest: Option<i32>,
     /// Whether a pack may be made for it.
     pub may_fund: bool,
+    /// Whether that pack is to hide until the enemy's army has left.
+    pub is_for_later: bool,
 }
 
 /// Bases that are seen to be held, a main that is only inferred, and a natural that is behind a wall.
@@ -71,6 +73,7 @@ pub(super) fn all<'a>(past: &[RunbyReport], context: &Context<'a>) -> Vec<Target
     let outer: Vec<BaseIndex> = outskirts::bases(world).map(|it| it.index).collect();
     let hunters = hunters(context);
     let zerglings = context.intel.count(UnitType::Zerg_Zergling) * ZERGLING_VALUE;
+    let is_for_later = counterattack::is_worth_making(past, context);
     let mined = (world.bases.all().iter()).filter(|it| is_likely_mined(it, context));
     let targets = mined.filter_map(|base| {
         let is_outer = outer.contains(&base.index);
@@ -98,8 +101,9 @@ pub(super) fn all<'a>(past: &[RunbyReport], context: &Context<'a>) -> Vec<Target
             kind,
             least_return,
             fewest,
+            is_for_later,
             may_fund: fewest.is_some()
-                && (is_fast(world) || is_outmatched(context) || kind == RunbyKind::OuterBase)
+                && (is_fast(world) || is_outmatched(context) || is_outer || is_for_later)
                 && least_return <= config.min_return_percent
                 && hunters + zerglings <= FEW_HUNTERS,
         };

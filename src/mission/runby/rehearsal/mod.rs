@@ -86,17 +86,9 @@ impl Payoff {
 
     /// If the pack left now, and static defence took `toll` hit points on the way out.
     fn so_far(simulation: &Simulation, aim: Aim, toll: i32) -> Self {
-        let (own, dead) = (
-            simulation.own(),
-            simulation.enemy().iter().filter(|it| it.is_dead()),
-        );
-        let parting = PARTING_FRAMES
-            * simulation
-                .enemy()
-                .iter()
-                .map(Fighter::pursuing_fire)
-                .sum::<i32>()
-            / 256;
+        let (own, enemy) = (simulation.own(), simulation.enemy());
+        let dead = enemy.iter().filter(|it| it.is_dead());
+        let parting = PARTING_FRAMES * enemy.iter().map(Fighter::pursuing_fire).sum::<i32>() / 256;
         let health: i32 = own.iter().map(Fighter::health).sum();
         let (value, whole) = own.first().map_or((0, 1), |it| {
             (rules::value(it.kind), it.kind.max_hit_points())
@@ -140,11 +132,9 @@ impl Rehearsal {
         let mut track: Vec<Pixel> = along(way, GRAIN)
             .take_while(|&at| !has_arrived(at, base, world))
             .collect();
-        track.extend(
-            track
-                .is_empty()
-                .then(|| way.first().copied().unwrap_or(base.mineral_line)),
-        );
+        if track.is_empty() {
+            track.push(way.first().copied().unwrap_or(base.mineral_line));
+        }
         let (mut simulation, miners) = (Simulation::default(), Workers::expected(base, world));
         pack.line_up(&track, &mut simulation, world);
         defenders::muster(&track, unknowns, &mut simulation, world);

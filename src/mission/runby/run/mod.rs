@@ -149,10 +149,8 @@ impl Runby {
         let Phase::Hunting(hunt) = &mut self.phase else {
             return;
         };
-        let (base, pack) = (
-            &world.bases.all()[self.target],
-            units(&self.members, world).collect::<Vec<_>>(),
-        );
+        let base = self.errand.base(world);
+        let pack: Vec<&Unit> = units(&self.members, world).collect();
         if world.frame.every(LOOK_PERIOD, 0) {
             let around = if center.distance(base.mineral_line) < AMONG_WORKERS {
                 center

@@ -53,21 +53,13 @@ impl Runby {
     }
 
     fn forecast(&self, way: &[Pixel], context: &Context) -> Rehearsal {
-        let (pack, base) = (
-            self.pack(context.world),
-            &context.world.bases.all()[self.target],
-        );
-        Rehearsal::of(
-            pack,
-            way,
-            base,
-            Unknowns {
-                gap: self.errand.gap,
-                ..Unknowns::default()
-            },
-            context.world,
-            &context.config.runby,
-        )
+        let (world, config) = (context.world, &context.config.runby);
+        let unknowns = Unknowns {
+            gap: self.errand.gap,
+            ..Unknowns::default()
+        };
+        let (pack, base) = (self.pack(world), self.errand.base(world));
+        Rehearsal::of(pack, way, base, unknowns, world, config)
     }
 
     /// The forecast for the present course, if the new plan is a swerve that does not save enough.
