@@ -270,6 +270,44 @@ fn slow_pack_breaks_out_past_zealots_at_our_door_only_if_sunkens_can_hold() {
 }
 
 #[test]
+fn pack_is_made_for_a_one_base_attack_only_once_its_signs_are_seen() {
+    let calls = |gateways| {
+        let mut scene = before_a_move_out(2);
+        (scene.seen.units).retain(|it| ![Zerg_Zergling, Protoss_Zealot].contains(&it.kind));
+        for index in 0..gateways {
+            scene.enemy(UnitType::Protoss_Gateway, 1664 + 128 * index, 1840);
+        }
+        let mut bot = Bot::new(scene.setup.clone(), Config::default());
+        scene.seen.visible = BitGrid::from_fn(64, 64, |it| it.y < 32);
+        show(&mut bot, &scene, 0..2400);
+        scene.seen.units.retain(|it| it.side != Side::Enemy);
+        let output = show(&mut bot, &scene, 2400..6400);
+        chose(&output, "call for more zerglings")
+    };
+    assert_eq!([1, 2].map(calls), [false, true]);
+}
+
+#[test]
+fn pack_that_finds_the_army_still_at_home_hides_again() {
+    let mut scene = before_a_move_out(2);
+    scene.seen.units.retain(|it| it.kind != Protoss_Zealot);
+    scene.row(Protoss_Zealot, Side::Enemy, 5, Pixel::new(760, 300));
+    let (mut bot, _) = watch(&scene, &[]);
+    for (unit, index) in zerglings(&mut scene).zip(0..) {
+        unit.position = Pixel::new(1440 + 18 * index, 1100);
+    }
+    scene.row(Protoss_Zealot, Side::Enemy, 12, Pixel::new(1400, 1600));
+    let output = show(&mut bot, &scene, 72..120);
+    assert!(chose(&output, "leave"), "{:?}", output.decisions);
+    let output = show(&mut bot, &scene, 120..400);
+    assert!(
+        chose(&output, "gather for a runby"),
+        "{:?}",
+        output.decisions
+    );
+}
+
+#[test]
 fn spare_defiler_follows_a_pack_and_swarms_the_cannons_that_it_runs_past() {
     let swarms = |defilers| {
         let mut scene = cannon_line();
