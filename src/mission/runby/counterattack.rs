@@ -66,7 +66,7 @@ pub(super) fn is_worth_making(past: &[RunbyReport], context: &Context) -> bool {
     let zerglings = (context.world.own.iter()).filter(|it| it.kind == UnitType::Zerg_Zergling);
     context.intel.shows(Sign::Pressure)
         && is_door_open(context)
-        && may_leave(&Vec::from_iter(zerglings), past, context)
+        && may_leave(&zerglings.collect::<Vec<_>>(), past, context)
 }
 
 /// Whether the enemy's army has gone by, so that the way from `hideout` to its home is behind it.
