@@ -24,11 +24,11 @@ const CONTESTED: i32 = 25;
 const LEAST_GAIN: i32 = 350;
 const ONCE_THERE: i32 = 70;
 /// Walkers of the first value come to the sound of a gun, and plug the way before a pack is past. Those of the second hold up a
-/// pack that meets them. Such a way may cost this many percent of `abort_damage_percent`: from afar, and at the brink.
+/// pack that meets them. Such a way may cost this many percent of `abort_damage_percent`: from afar, and near enough to commit.
 const GARRISON: i32 = 900;
 const GUARD: i32 = 500;
 const GUARDED_AFAR: i32 = 36;
-const GUARDED_AT_THE_BRINK: i32 = 22;
+const GUARDED_NEAR: i32 = 22;
 const GRAIN: i32 = 32;
 
 #[derive(Clone, Copy, Debug)]
@@ -161,7 +161,8 @@ impl Errand {
         });
         ahead.payoff.gain = self.gain(ahead.payoff, pack);
         let Payoff { gain, cost, .. } = ahead.payoff;
-        let percent = [GUARDED_AT_THE_BRINK, GUARDED_AFAR][usize::from(points > 0)];
+        let is_afar = points > 0;
+        let percent = if is_afar { GUARDED_AFAR } else { GUARDED_NEAR };
         let bearable = health * percent / 100 * config.abort_damage_percent / 100;
         if 100 * ahead.survivors < config.min_survivors_percent * pack.size {
             Err(Refusal::TooFewArrive(ahead))
