@@ -15,8 +15,6 @@ const MAX_DAMAGE: i32 = 512 * DAMAGE_SCALE;
 const SUICIDE_FRAMES: i32 = 24;
 /// A storm strikes at this interval, whatever the armour. A nuke is painted as if it did too.
 const STORM_FRAMES: i32 = 8;
-/// A spider mine wakes for anything inside a square that extends this far from it.
-const MINE_TRIGGER: i32 = 96;
 /// A lurker's spines run this much further than its range, counted from its centre.
 const SPINE_OVERSHOOT: i32 = 20;
 /// Interceptors turn back once their target is this far beyond the range at which they launch.
@@ -172,7 +170,7 @@ impl Armed<'_> {
                 direct.max_range += SPINE_OVERSHOOT + std::mem::take(&mut splash);
             }
             UnitType::Terran_Vulture_Spider_Mine => {
-                (direct.bounds, direct.max_range) = (self.center.grown(MINE_TRIGGER), 0);
+                (direct.bounds, direct.max_range) = (self.center.grown(rules::MINE_TRIGGER), 0);
             }
             UnitType::Protoss_Carrier => direct.max_range += INTERCEPTOR_PURSUIT,
             // Their damage is counted with their owner's, but it may be out of sight.

@@ -107,6 +107,9 @@ impl Attack {
     }
 }
 
+/// A spider mine wakes for anything inside a square that extends this many pixels from it.
+pub(crate) const MINE_TRIGGER: i32 = 96;
+
 /// Whether its one attack destroys it.
 pub fn dies_attacking(kind: UnitType) -> bool {
     matches!(

@@ -59,12 +59,16 @@ impl Weapon {
             UnitType::Terran_Firebat => 2,
             _ => attack.hits,
         };
+        let max_range = match kind {
+            UnitType::Terran_Vulture_Spider_Mine => rules::MINE_TRIGGER - radius(kind),
+            // A bunker's range is its marines', who stand at its centre.
+            _ => attack.max_range - (radius(kind) - radius(rules::shooter(kind))),
+        };
         Self {
             damage: 256 * attack.damage,
             cooldown: attack.cooldown + DITHER_FRAMES,
             min_range: attack.min_range,
-            // A bunker's range is its marines', who stand at its centre.
-            max_range: attack.max_range - (radius(kind) - radius(rules::shooter(kind))),
+            max_range,
             hits: hits as u8,
             quarters: match weapon.damage_type() {
                 DamageType::Concussive => [4, 2, 1],

@@ -180,8 +180,11 @@ impl Fighter {
 
     /// Makes it a fraction or a multiple of itself, for a unit that may or may not be there.
     pub fn scale(&mut self, percent: i32) -> &mut Self {
-        (self.weapons.iter_mut().flatten())
-            .for_each(|it| it.cooldown = it.cooldown * 100 / percent);
+        for weapon in self.weapons.iter_mut().flatten() {
+            // A fraction hits less hard, not less often: a passing pack meets little but the first shot.
+            weapon.damage = weapon.damage * percent.min(100) / 100;
+            weapon.cooldown = weapon.cooldown * 100 / percent.max(100);
+        }
         self.value = self.value * percent / 100;
         self.toughen(percent);
         self

@@ -186,3 +186,18 @@ fn reinforcements_count_only_if_they_come_in_time() {
     };
     assert!(with_delay(24) > with_delay(1000));
 }
+
+#[test]
+fn first_shot_of_a_unit_that_may_not_be_there_counts_in_part() {
+    let first_shot = |percent| {
+        let mut scene = Scene::new();
+        let zergling = *scene.own(Zerg_Zergling, 500, 500);
+        let dragoon = *scene.enemy(Protoss_Dragoon, 600, 500);
+        let (world, mut simulation) = (scene.world(), Simulation::default());
+        simulation.add(&zergling, &world);
+        simulation.add(&dragoon, &world).scale(percent);
+        simulation.fight_in_the_open(STEP_FRAMES);
+        zergling.hit_points - simulation.own()[0].health()
+    };
+    assert_eq!([20, 100, 200].map(first_shot), [2, 10, 10]);
+}

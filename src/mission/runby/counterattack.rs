@@ -35,13 +35,9 @@ pub(super) fn is_due(past: &[RunbyReport], context: &Context) -> bool {
             || rules::speed(it.kind, world.upgrades_of(it)) < speed
     });
     let bar = ledger::least_return(RunbyKind::Counterattack, past, &world.setup, config);
+    let is_open = is_door_open(context);
     intel.race != Some(Race::Zerg)
-        && theirs
-            >= ours.max(if is_door_open(context) {
-                ARMY
-            } else {
-                EARLY_ATTACK
-            })
+        && theirs >= ours.max(if is_open { ARMY } else { EARLY_ATTACK })
         && intel.static_defence <= LIGHT_DEFENCE
         && gets_away
         && 100 * bar <= DISCREDITED * config.min_return_percent

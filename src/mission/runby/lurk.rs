@@ -8,20 +8,7 @@ use crate::world::{Base, Enemy, Layer, World, rules};
 
 /// Hiding places lie on two rings round the base, this many pixels out.
 const RINGS: [i32; 2] = [416, 640];
-const BEARINGS: [(i32, i32); 12] = [
-    (2, 0),
-    (2, 1),
-    (1, 2),
-    (0, 2),
-    (-1, 2),
-    (-2, 1),
-    (-2, 0),
-    (-2, -1),
-    (-1, -2),
-    (0, -2),
-    (1, -2),
-    (2, -1),
-];
+const QUADRANT: [(i32, i32); 3] = [(200, 0), (200, 100), (100, 200)];
 /// Defenders this many pixels from the mineral line guard it.
 const GUARDING: i32 = 320;
 const SHORTEST_WAIT: i32 = 72;
@@ -49,12 +36,10 @@ fn defenders(world: &World) -> impl Iterator<Item = &Enemy> {
 /// The safe place in the base that the pack can reach with the longest start on the defenders.
 fn hiding_place(from: Pixel, base: &Base, context: &Context) -> Option<Pixel> {
     let world = context.world;
-    let places = RINGS.into_iter().flat_map(|ring| {
-        BEARINGS.map(|(dx, dy)| {
-            base.center
-                .toward(base.center.offset(100 * dx, 100 * dy), ring)
-        })
-    });
+    let turned = |(x, y): (i32, i32)| [(x, y), (-y, x), (-x, -y), (y, -x)];
+    let bearings = QUADRANT.into_iter().flat_map(turned);
+    let places = bearings
+        .flat_map(|(x, y)| RINGS.map(|ring| base.center.toward(base.center.offset(x, y), ring)));
     let inside = places.filter(|&at| {
         world.map().walkable.get(at.walk())
             && world.altitude(at) >= ROOM

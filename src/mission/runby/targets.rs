@@ -1,6 +1,6 @@
 //! The bases that a pack could be sent to, and what each calls for.
 
-use rsbwapi::{UnitType, WeaponType};
+use rsbwapi::{Race, UnitType, WeaponType};
 
 use super::rehearsal::{Workers, ZERGLING_VALUE, is_rising};
 use super::spare::{is_fast, is_outmatched, rest_of_the_army};
@@ -73,6 +73,8 @@ pub(super) fn all<'a>(past: &[RunbyReport], context: &Context<'a>) -> Vec<Target
     let outer: Vec<BaseIndex> = outskirts::bases(world).map(|it| it.index).collect();
     let hunters = hunters(context);
     let zerglings = context.intel.count(UnitType::Zerg_Zergling) * ZERGLING_VALUE;
+    // Between two Zergs, every larva that could be a mutalisk is missed.
+    let are_larvae_free = context.intel.race != Some(Race::Zerg) || rest_of_the_army(world) == 0;
     let is_for_later = counterattack::is_worth_making(past, context);
     let mined = (world.bases.all().iter()).filter(|it| is_likely_mined(it, context));
     let targets = mined.filter_map(|base| {
@@ -105,7 +107,8 @@ pub(super) fn all<'a>(past: &[RunbyReport], context: &Context<'a>) -> Vec<Target
             may_fund: fewest.is_some()
                 && (is_fast(world) || is_outmatched(context) || is_outer || is_for_later)
                 && least_return <= config.min_return_percent
-                && hunters + zerglings <= FEW_HUNTERS,
+                && hunters + zerglings <= FEW_HUNTERS
+                && are_larvae_free,
         };
         let walk = world.ground_distance(world.front_base().center, base.center)?;
         Some((size * PIXELS_PER_ZERGLING + walk, target))

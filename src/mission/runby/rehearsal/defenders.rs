@@ -42,8 +42,9 @@ const HOME_CHANCE: i32 = 50;
 /// A defender this many pixels from our army or our flock turns on the pack with this chance, in percent.
 const FRAY: i32 = 288;
 const DRAWN_OFF_CHANCE: i32 = 15;
-/// In percent of one cannon: what a forge is taken to have put at the main's workers.
+/// In percent: the cannons that a forge is taken to have put at the main's workers, and a bunker's crew once its army is out.
 const CANNONS_IN_MAIN: i32 = 200;
+const CREW_LEFT_BEHIND: i32 = 50;
 /// Latecomers turn up this many points before the end of the way.
 const DOORSTEP: usize = 4;
 /// A pack makes about this many pixels a frame.
@@ -148,7 +149,11 @@ pub(super) fn muster(
     simulation: &mut Simulation,
     world: &World,
 ) {
-    let known = world.enemies.all().iter().filter(|it| can_fight(it, world));
+    let is_in_the_way = |it: &Enemy| {
+        it.unit.kind == UnitType::Terran_Vulture_Spider_Mine
+            && distance_to(way, it.unit.position) <= rules::MINE_TRIGGER
+    };
+    let known = (world.enemies.all().iter()).filter(|it| can_fight(it, world) || is_in_the_way(it));
     let mut defenders: Vec<Defender> = known
         .flat_map(|it| place(it, way, unknowns, world))
         .flatten()
@@ -199,6 +204,8 @@ fn place(enemy: &Enemy, way: &[Pixel], unknowns: Unknowns, world: &World) -> [Op
     if is_by_the_way && (enemy.located || age < LOST_TRACK) {
         let chance = if is_busy(enemy, world) {
             DRAWN_OFF_CHANCE
+        } else if unit.kind == UnitType::Terran_Bunker && unknowns.marching.is_some() {
+            CREW_LEFT_BEHIND
         } else {
             100 + unseen_neighbours(&unit, world)
         };

@@ -29,7 +29,7 @@ const PARTING_FRAMES: i32 = 64;
 /// The pixels between two points of the way.
 const GRAIN: i32 = 32;
 /// A pack strings out as it runs, and the guns fire until its tail is past. Each zergling adds this many pixels.
-const FILE: i32 = 15;
+const FILE: i32 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::mission) struct Pack {
@@ -182,9 +182,10 @@ impl fmt::Display for Rehearsal {
         let Payoff {
             kills, gain, cost, ..
         } = self.payoff;
+        let workers = if kills == 1 { "worker" } else { "workers" };
         write!(
             f,
-            "{} would get there, losing {} hit points, and kill {kills} workers: {gain} minerals' worth for {cost}",
+            "{} would get there, losing {} hit points, and kill {kills} {workers}: {gain} minerals' worth for {cost}",
             self.survivors, self.damage
         )
     }

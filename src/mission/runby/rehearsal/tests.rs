@@ -2,6 +2,7 @@ use rsbwapi::UpgradeType;
 
 use super::*;
 use crate::config::Config;
+use crate::world::Flags;
 use crate::world::Kind::{
     Protoss_Nexus, Protoss_Photon_Cannon, Protoss_Probe, Protoss_Zealot, Terran_Marine,
     Terran_Vulture,
@@ -22,20 +23,9 @@ fn mining_base() -> Scene {
 
 fn forecast_with(scene: &Scene, unknowns: Unknowns) -> Rehearsal {
     let world = scene.world();
-    let base = world
-        .bases
-        .all()
-        .iter()
-        .find(|base| base.is_enemys())
-        .unwrap();
-    Rehearsal::of(
-        Pack::fresh(10),
-        &WAY,
-        base,
-        unknowns,
-        &world,
-        &Config::default().runby,
-    )
+    let base = world.bases.all().iter().find(|it| it.is_enemys()).unwrap();
+    let config = Config::default().runby;
+    Rehearsal::of(Pack::fresh(10), &WAY, base, unknowns, &world, &config)
 }
 
 /// With `count` of a kind in a row that begins at (x, y).
@@ -132,4 +122,15 @@ fn defenders_that_our_other_soldiers_are_fighting_do_less_harm() {
     };
     let [fought, watched] = [UnitType::Zerg_Mutalisk, UnitType::Zerg_Overlord].map(beside);
     assert!(0 < fought && 3 * fought < 2 * watched, "{fought} {watched}");
+}
+
+#[test]
+fn mine_on_the_way_goes_off_and_one_beside_it_does_not() {
+    let [on, beside] = [1560, 1700].map(|x| {
+        let mut scene = mining_base();
+        let mine = scene.enemy(UnitType::Terran_Vulture_Spider_Mine, x, 800);
+        mine.flags |= Flags::BURROWED;
+        forecast_with(&scene, Unknowns::default()).damage
+    });
+    assert!(on >= ZERGLING_HEALTH && beside == 0, "{on} {beside}");
 }

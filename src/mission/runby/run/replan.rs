@@ -56,6 +56,7 @@ impl Runby {
         let (world, config) = (context.world, &context.config.runby);
         let unknowns = Unknowns {
             gap: self.errand.gap,
+            marching: context.intel.move_out(),
             ..Unknowns::default()
         };
         let (pack, base) = (self.pack(world), self.errand.base(world));
@@ -120,14 +121,9 @@ impl Runby {
         };
         if context.world.frame - self.last_logged_plan >= quiet {
             self.last_logged_plan = context.world.frame;
-            context.decide(
-                self.id,
-                choice,
-                format!(
-                    "{cause} {} tiles long, and would cost {damage} hit points",
-                    length / 32
-                ),
-            );
+            let tiles = length / 32;
+            let text = format!("{cause} {tiles} tiles long, and would cost {damage} hit points");
+            context.decide(self.id, choice, text);
         }
     }
 }
