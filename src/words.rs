@@ -51,6 +51,11 @@ pub fn count(number: i32, kind: UnitType) -> String {
     }
 }
 
+/// "1 worker", "2 workers".
+pub(crate) fn workers(number: i32) -> String {
+    format!("{number} worker{}", if number == 1 { "" } else { "s" })
+}
+
 /// "9 marines and 2 medics", the most numerous first.
 pub fn force(units: impl IntoIterator<Item = UnitType>) -> String {
     let mut kinds = BTreeMap::new();
@@ -103,5 +108,6 @@ mod tests {
         assert_eq!(force([]), "nothing");
         assert_eq!(count(2, UnitType::Zerg_Sunken_Colony), "2 sunken colonies");
         assert_eq!(count(2, UnitType::Protoss_Gateway), "2 gateways");
+        assert_eq!([1, 2].map(workers), ["1 worker", "2 workers"]);
     }
 }

@@ -106,6 +106,11 @@ impl Intel {
         self.seen_army + self.unseen_army
     }
 
+    /// The unseen part is taken to walk.
+    pub(crate) fn ground_army(&self) -> i32 {
+        self.army() - self.air_army
+    }
+
     /// Whether it is known to have detection that goes wherever its army does. A medic means an academy, and so scans.
     pub fn can_detect_anywhere(&self) -> bool {
         use UnitType as U;

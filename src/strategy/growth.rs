@@ -180,7 +180,7 @@ fn is_confined(outlook: Outlook) -> bool {
     let army = rules::total_value(world.own.iter().filter(|it| rules::is_soldier(it.kind)));
     outlook.bases() > 1
         && patches(world) >= LASTING_PATCHES
-        && intel.army() - intel.air_army > army + OUTMATCHED
+        && intel.ground_army() > army + OUTMATCHED
 }
 
 /// Takes the new bases out of the plan while we could not hold one.

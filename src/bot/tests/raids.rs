@@ -361,6 +361,7 @@ fn pack_that_gets_no_nearer_ends_and_has_made_a_runby_only_if_it_lost_a_zergling
         let scores = bot
             .runbys()
             .into_iter()
+            .filter(|it| it.squad == first.squad)
             .map(|it| (it.lost, it.damage_taken));
         assert_eq!(scores.collect::<Vec<_>>(), vec![(1, 0); dead]);
     }
@@ -402,4 +403,62 @@ fn seeker_goes_to_a_free_base_that_is_out_of_sight() {
         ends.filter(|it| it.distance(THIRD) < 160).count()
     };
     assert_eq!([9600, 7200].map(bound_there), [1, 0]);
+}
+
+#[test]
+fn zerglings_are_made_to_seek_a_third_unless_runbys_are_off() {
+    let mut scene = before_a_third();
+    scene.enemy(Protoss_Nexus, 384, 1136);
+    scene.seen.units.retain(|it| it.kind != Zerg_Zergling);
+    let wanted = |raids| {
+        let mut config = Config::default();
+        config.runby.enabled = raids;
+        let mut bot = Bot::new(scene.setup.clone(), config);
+        show(&mut bot, &scene, 9600..9672);
+        bot.parts.missions.wishes(bot.parts.strategy.briefing())
+    };
+    let zerglings = |count| vec![crate::economy::Wish::Have(Zerg_Zergling, count)];
+    assert_eq!([true, false].map(wanted), [3, 1].map(zerglings));
+}
+
+#[test]
+fn zerglings_that_are_being_saved_up_for_a_third_are_not_sent_at_the_main() {
+    let kinds = |has_third| {
+        let mut scene = open_main();
+        let mut kept = 0..7;
+        (scene.seen.units).retain(|it| it.kind != Zerg_Zergling || kept.next().is_some());
+        if has_third {
+            scene.enemy(Protoss_Nexus, THIRD.x, THIRD.y);
+            scene.enemy(Protoss_Zealot, THIRD.x, THIRD.y + 96);
+        }
+        let (bot, output) = watch(&scene, &[]);
+        let kinds: Vec<RunbyKind> = bot.runbys().iter().map(|it| it.kind).collect();
+        (kinds, chose(&output, "call for more zerglings"))
+    };
+    assert_eq!(kinds(false), (vec![RunbyKind::TwoPlaces], false));
+    assert_eq!(kinds(true), (vec![], true));
+}
+
+#[test]
+fn pack_that_was_turned_back_on_the_road_soon_tries_a_third_again() {
+    let mut scene = bare_third();
+    let (mut bot, _) = watch(&scene, &[]);
+    let mut held = bare_third();
+    held.row(
+        UnitType::Protoss_Archon,
+        Side::Enemy,
+        12,
+        Pixel::new(760, 470),
+    );
+    assert!(chose(&show(&mut bot, &held, 72..120), "leave"));
+    let archons = held
+        .seen
+        .units
+        .iter()
+        .filter(|it| it.kind == UnitType::Protoss_Archon);
+    scene.seen.destroyed = archons.map(|it| it.id).collect();
+    show(&mut bot, &scene, 120..121);
+    scene.seen.destroyed.clear();
+    let output = show(&mut bot, &scene, 121..480);
+    assert!(chose(&output, "launch runby"), "{:?}", output.decisions);
 }

@@ -227,31 +227,37 @@ fn pack_is_called_for_when_there_is_none_and_a_mineral_line_is_open() {
     assert!(calls(0) && !calls(12));
 }
 
+/// Twelve drones at an open mineral line, and this many of the enemy's zerglings in a far corner.
+fn open_zerg_base(zerglings: i32) -> Scene {
+    let mut scene = open_base();
+    scene.seen.units.retain(|it| it.side != Side::Enemy);
+    scene.enemy(UnitType::Zerg_Hatchery, 1664, 1648);
+    let (line, corner) = (Pixel::new(1400, 1700), Pixel::new(100, 1950));
+    scene.row(UnitType::Zerg_Drone, Side::Enemy, 12, line);
+    scene.row(Zerg_Zergling, Side::Enemy, zerglings, corner);
+    scene
+}
+
 #[test]
-fn no_pack_is_made_against_a_zerg_once_we_have_mutalisks() {
-    let calls = |mutalisks| {
-        let mut scene = open_base();
-        (scene.seen.units).retain(|it| it.kind != Zerg_Zergling && it.side != Side::Enemy);
-        scene.enemy(UnitType::Zerg_Hatchery, 1664, 1648);
-        scene.row(
-            UnitType::Zerg_Drone,
-            Side::Enemy,
-            12,
-            Pixel::new(1400, 1700),
-        );
-        scene.row(
-            UnitType::Zerg_Mutalisk,
-            Side::Own,
-            mutalisks,
-            Pixel::new(500, 500),
-        );
-        chose(&watch(&scene, &[]).1, "call for more zerglings")
+fn no_pack_is_made_against_a_zerg() {
+    let mut scene = open_zerg_base(0);
+    scene.seen.units.retain(|it| it.kind != Zerg_Zergling);
+    assert!(!chose(&watch(&scene, &[]).1, "call for more zerglings"));
+}
+
+#[test]
+fn main_of_a_zerg_with_soldiers_is_left_alone_until_we_outmatch_them() {
+    let goes = |(zerglings, mutalisks)| {
+        let mut scene = open_zerg_base(zerglings);
+        scene.row(Zerg_Mutalisk, Side::Own, mutalisks, Pixel::new(500, 500));
+        chose(&watch(&scene, &[]).1, "launch runby")
     };
-    assert_eq!([0, 3].map(calls), [true, false]);
+    assert_eq!([(0, 0), (2, 0), (2, 1)].map(goes), [true, false, true]);
 }
 
 /// The hit points that a pack would lose to guns on its way, if one is called for: with the zealots in our main, and in a far corner.
-fn past_guns(kind: UnitType, guns: i32, zealots: i32) -> [Option<i32>; 2] {
+fn past_guns(kind: UnitType, guns: i32, zealots: i32, damage_percent: i32) -> [Option<i32>; 2] {
+    let scale = format!("runby.damage_percent={damage_percent}");
     [Pixel::new(40, 60), Pixel::new(100, 1950)].map(|army| {
         let mut scene = open_base();
         scene.seen.units.retain(|it| it.kind != Zerg_Zergling);
@@ -260,7 +266,7 @@ fn past_guns(kind: UnitType, guns: i32, zealots: i32) -> [Option<i32>; 2] {
             scene.enemy(kind, 1200 - 96 * index, 1240 - 96 * index);
         }
         scene.row(Protoss_Zealot, Side::Enemy, zealots, army);
-        let options = ["path.threat_aware=false", "runby.min_size=15"];
+        let options = ["path.threat_aware=false", "runby.min_size=15", &scale];
         let mut decisions = watch(&scene, &options).1.decisions.into_iter();
         let call = decisions.find(|it| it.choice == "call for more zerglings")?;
         let mut words = call.reason.split(' ').skip_while(|&it| it != "losing");
@@ -270,14 +276,21 @@ fn past_guns(kind: UnitType, guns: i32, zealots: i32) -> [Option<i32>; 2] {
 
 #[test]
 fn bunker_is_taken_to_be_half_manned_once_its_army_has_moved_out() {
-    let [left, full] = past_guns(UnitType::Terran_Bunker, 1, 1).map(Option::unwrap);
+    let [left, full] = past_guns(UnitType::Terran_Bunker, 1, 1, 100).map(Option::unwrap);
     assert!(0 < left && 3 * left < 2 * full, "{left} {full}");
 }
 
 #[test]
 fn army_that_marches_on_us_does_not_plug_the_way_behind_it() {
-    let calls = |zealots| past_guns(Protoss_Photon_Cannon, 3, zealots).map(|it| it.is_some());
+    let calls = |zealots| past_guns(Protoss_Photon_Cannon, 1, zealots, 300).map(|it| it.is_some());
     assert_eq!([1, 10].map(calls), [[true, true], [true, false]]);
+}
+
+#[test]
+fn main_behind_two_guns_and_a_large_army_is_no_target_even_when_that_army_is_out() {
+    let calls =
+        |(cannons, zealots)| past_guns(Protoss_Photon_Cannon, cannons, zealots, 100)[0].is_some();
+    assert_eq!([(1, 10), (2, 8), (2, 10)].map(calls), [true, true, false]);
 }
 
 /// Slow zerglings at home, and an enemy whose larger army has not left its own.

@@ -107,8 +107,12 @@ impl fmt::Display for Results {
         for runby in &self.runbys {
             writeln!(
                 out,
-                "Runby at frame {}: {} zerglings sent, {} arrived, {} lost; {} workers killed",
-                runby.start_frame, runby.launched, runby.arrived, runby.lost, runby.workers_killed
+                "Runby at frame {}: {} zerglings sent, {} arrived, {} lost; {} killed",
+                runby.start_frame,
+                runby.launched,
+                runby.arrived,
+                runby.lost,
+                crate::words::workers(runby.workers_killed)
             )?;
         }
         let FrameTimes {

@@ -15,7 +15,7 @@ const EARLY_ATTACK: i32 = 300;
 /// Counterattacks go on until their losses have raised the bar to this many percent.
 const DISCREDITED: i32 = 130;
 /// Static defence of more than this value holds a base against a pack by itself.
-const LIGHT_DEFENCE: i32 = 150;
+pub(super) const LIGHT_DEFENCE: i32 = 150;
 /// Home must hold off this many percent of the enemy's army without the pack. The rest is made while that army walks.
 const HELD_PERCENT: i32 = 45;
 /// The same once that army is at our door.
@@ -26,7 +26,6 @@ pub(super) const AT_HOME: i32 = 1200;
 /// Whether the enemy has the stronger army, which will leave bare bases behind when it comes.
 pub(super) fn is_due(past: &[RunbyReport], context: &Context) -> bool {
     let (world, intel, config) = (context.world, context.intel, &context.config.runby);
-    let theirs = intel.army() - intel.air_army;
     let ours = rules::total_value(world.own.iter().filter(|it| rules::is_soldier(it.kind)));
     let speed = rules::speed(UnitType::Zerg_Zergling, &world.holdings.upgrades);
     let gets_away = world.enemies.all().iter().map(|it| &it.unit).all(|it| {
@@ -37,7 +36,7 @@ pub(super) fn is_due(past: &[RunbyReport], context: &Context) -> bool {
     let bar = ledger::least_return(RunbyKind::Counterattack, past, &world.setup, config);
     let is_open = is_door_open(context);
     intel.race != Some(Race::Zerg)
-        && theirs >= ours.max(if is_open { ARMY } else { EARLY_ATTACK })
+        && intel.ground_army() >= ours.max(if is_open { ARMY } else { EARLY_ATTACK })
         && intel.static_defence <= LIGHT_DEFENCE
         && gets_away
         && 100 * bar <= DISCREDITED * config.min_return_percent
@@ -53,7 +52,7 @@ pub(super) fn may_leave(pack: &[&Unit], past: &[RunbyReport], context: &Context)
     } else {
         HELD_AT_ONCE
     };
-    100 * staying >= percent * (intel.army() - intel.air_army) && is_due(past, context)
+    100 * staying >= percent * intel.ground_army() && is_due(past, context)
 }
 
 /// Whether there is still time to make a pack, and hide it, before a one-base attack. An army that is only inferred

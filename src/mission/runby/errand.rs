@@ -25,7 +25,7 @@ const LEAST_GAIN: i32 = 350;
 const ONCE_THERE: i32 = 70;
 /// Walkers of the first value come to the sound of a gun, and plug the way before a pack is past. Those of the second hold up a
 /// pack that meets them. Such a way may cost this many percent of `abort_damage_percent`: from afar, and near enough to commit.
-const GARRISON: i32 = 900;
+pub(super) const GARRISON: i32 = 900;
 const GUARD: i32 = 500;
 const GUARDED_AFAR: i32 = 36;
 const GUARDED_NEAR: i32 = 22;
@@ -122,7 +122,7 @@ impl Errand {
         let intel = context.intel;
         let away = intel.move_out().map_or(0, |it| it.value);
         let away = away * i32::from(self.kind == RunbyKind::Counterattack);
-        match intel.army() - intel.air_army + growth - away {
+        match intel.ground_army() + growth - away {
             GARRISON.. if !self.razes && !is_outmatched(context) => ahead.damage,
             GUARD.. => ahead.damage - ahead.toll,
             _ => 0,

@@ -37,8 +37,10 @@ const MOST_AT_ONCE: usize = 2;
 const ONWARD: usize = 4;
 /// This many of the zerglings that are called for may be out as scouts.
 const SCOUTING: i32 = 2;
-/// A base is left alone for this many frames after a runby that did not fail.
+/// A base is left alone for this many frames after a runby that did not fail. A new one is bare only for a while, so a
+/// pack that was turned back on the road to it tries again sooner.
 const REST_FRAMES: i32 = 480;
+const SECOND_TRY: i32 = 160;
 
 #[derive(Debug, Default)]
 pub(super) struct Runbys {
@@ -58,8 +60,7 @@ impl Mission for Runbys {
             self.plan(offered, context);
         }
         self.wish = (self.survey.wish(context.world)).filter(|_| self.active.is_empty());
-        self.cover
-            .recruit(self.pack_under_fire(context), offered, context);
+        (self.cover).recruit(self.pack_under_fire(context), offered, context);
         let views = self.views();
         let members = views.iter().flat_map(|it| it.members).copied();
         members.chain(self.cover.defiler).collect()
@@ -93,15 +94,16 @@ impl Mission for Runbys {
             self.cover.step(pack, context);
         }
         for runby in self.active.extract_if(.., |runby| runby.is_over()) {
-            let config = &context.config.runby;
-            let rest = if runby.tally.has_failed(config) {
+            let (config, report) = (&context.config.runby, &runby.tally.report);
+            let rest = if report.kind == OuterBase && !runby.has_committed {
+                SECOND_TRY
+            } else if runby.tally.has_failed(config) {
                 config.retry_frames
             } else {
                 REST_FRAMES
             };
             self.survey.rest(runby.target, world.frame + rest);
             let survivors: Vec<&Unit> = units(&runby.members, world).collect();
-            let report = &runby.tally.report;
             // One that was too early for a counterattack would meet that army on its way home.
             let next = match report.arrived {
                 0 => counterattack::is_due(&self.finished, context).then_some(Counterattack),
@@ -142,7 +144,7 @@ impl Runbys {
         targets.retain(|target| {
             self.active.len() < MOST_AT_ONCE
                 && self.active.iter().all(|it| it.target != target.base.index)
-                && !self.survey.is_resting(target.base.index, context.world)
+                && !self.survey.is_left_alone(target, context.world)
         });
         let mut choices = targets.into_iter().map(|it| {
             let pack = match &self.waiting {
@@ -161,8 +163,7 @@ impl Runbys {
         let verdict = (!pack.is_empty())
             .then(|| errand.weigh(Pack::of(pack.iter().copied()), &route, 0, context));
         if !matches!(verdict, Some(Ok(_))) || target.is_for_later {
-            self.survey
-                .fund(&target, errand, &route, pack.len(), context);
+            (self.survey).fund(&target, errand, &route, pack.len(), context);
         }
         if verdict.is_some_and(|it| !matches!(it, Err(Refusal::Sealed)))
             && self.hides_first(&target, &pack, context)
@@ -172,9 +173,8 @@ impl Runbys {
         if let Some(Ok(ahead)) = verdict {
             return self.launch(&pack, errand, &ahead.to_string(), context);
         }
-        let survey = &mut self.survey;
-        survey.pass_over(target.base.index, context.world);
-        survey.log(&target, verdict.and_then(Result::err), context);
+        self.survey.pass_over(target.base.index, context.world);
+        (self.survey).log(&target, verdict.and_then(Result::err), context);
     }
 
     /// A pack that is to strike behind a stronger army hides until that has gone by.

@@ -10,7 +10,7 @@ use crate::economy::Wish;
 use crate::grid::Frame;
 use crate::path::{Navigator, Route, RouteId};
 use crate::squad::{Context, group, posts};
-use crate::world::{BaseIndex, Unit, World};
+use crate::world::{BaseIndex, RunbyKind, Unit, World};
 
 /// The way that is being weighed. No squad has such an id.
 const ROUTE: RouteId = RouteId(u32::MAX);
@@ -36,6 +36,8 @@ pub(super) struct Survey {
     next_refusal: Frame,
     /// The size of the pack that is worth making, whether it needs speed, and until when.
     call: Option<(i32, bool, Frame)>,
+    /// Until when the zerglings are being saved up for an outer base.
+    saved_until: Frame,
 }
 
 impl Survey {
@@ -48,8 +50,9 @@ impl Survey {
         self.rest(base, world.frame + PASSED_OVER);
     }
 
-    pub fn is_resting(&self, base: BaseIndex, world: &World) -> bool {
-        (self.resting.iter()).any(|it| it.0 == base && world.frame < it.1)
+    pub fn is_left_alone(&self, target: &Target, world: &World) -> bool {
+        (self.resting.iter()).any(|it| it.0 == target.base.index && world.frame < it.1)
+            || (target.kind != RunbyKind::OuterBase && world.frame < self.saved_until)
     }
 
     pub fn stop(&mut self, navigator: &mut Navigator) {
@@ -130,6 +133,9 @@ impl Survey {
             context.decide(None, "call for more zerglings", format!("{place}, {ahead}"));
         }
         self.call = Some((size, !target.is_for_later, now + LAPSE_FRAMES));
+        if errand.razes {
+            self.saved_until = now + LAPSE_FRAMES;
+        }
     }
 
     /// Speed, and then the pack that has been called for.

@@ -9,6 +9,7 @@ use crate::grid::Pixel;
 use crate::squad::Context;
 use crate::squad::route::distance_to;
 use crate::threat::Sources;
+use crate::words;
 use crate::world::{Base, Layer, RunbyReport, Side, Unit, UnitId, World, rules};
 
 /// A pack is about twice this many pixels wide.
@@ -77,12 +78,12 @@ impl Tally {
     pub fn outcome(&self) -> String {
         let it = &self.report;
         format!(
-            "{} of {} arrived and {} died; the way cost {} hit points; {} workers killed, {} minerals and gas destroyed for {}",
+            "{} of {} arrived and {} died; the way cost {} hit points; {} killed, {} minerals and gas destroyed for {}",
             it.arrived,
             it.launched,
             it.lost,
             self.road_damage + it.damage_taken,
-            it.workers_killed,
+            words::workers(it.workers_killed),
             it.value_destroyed,
             it.value_lost
         )

@@ -2,9 +2,11 @@
 
 use rsbwapi::{Race, UnitType, WeaponType};
 
+use super::counterattack::{self, LIGHT_DEFENCE};
+use super::errand::GARRISON;
+use super::ledger;
 use super::rehearsal::{Workers, ZERGLING_VALUE, is_rising};
 use super::spare::{is_fast, is_outmatched, rest_of_the_army};
-use super::{counterattack, ledger};
 use crate::combat::defence_near;
 use crate::grid::Frame;
 use crate::mission::outskirts;
@@ -16,7 +18,7 @@ use crate::world::{Base, BaseIndex, Layer, Role, RunbyKind, RunbyReport, rules};
 const ODDS_PERCENT: i32 = 50;
 /// Soldiers of this value draw the defenders off.
 const DIVERSION: i32 = 600;
-/// Zerglings that are made for a runby come out a few at a time, and hunters or zerglings of more than this value pick them off.
+/// Zerglings that are made for a runby come out a few at a time, and hunters of more than this value pick them off.
 const FEW_HUNTERS: i32 = 150;
 /// A base this many pixels further off is as dear as one that takes a zergling more.
 const PIXELS_PER_ZERGLING: i32 = 200;
@@ -67,21 +69,27 @@ fn hunters(context: &Context) -> i32 {
     worth(|it| it == UnitType::Terran_Vulture) + (flyers - flock).max(0)
 }
 
+/// Whether the main and the natural are closed to a pack, however open they look. Behind two guns a large army is never
+/// all out; and a Zerg's soldiers hatch among its drones, and are as fast as the pack.
+fn is_home_held(context: &Context) -> bool {
+    let intel = context.intel;
+    let is_garrisoned = intel.static_defence > LIGHT_DEFENCE && intel.ground_army() >= GARRISON;
+    let is_armed_zerg = intel.race == Some(Race::Zerg) && intel.army() > 0;
+    (is_garrisoned || is_armed_zerg) && !is_outmatched(context)
+}
+
 /// The easiest first.
 pub(super) fn all<'a>(past: &[RunbyReport], context: &Context<'a>) -> Vec<Target<'a>> {
     let (world, config) = (context.world, &context.config.runby);
     let outer: Vec<BaseIndex> = outskirts::bases(world).map(|it| it.index).collect();
-    let hunters = hunters(context);
-    let zerglings = context.intel.count(UnitType::Zerg_Zergling) * ZERGLING_VALUE;
-    // Between two Zergs, every larva that could be a mutalisk is missed.
-    let are_larvae_free = context.intel.race != Some(Race::Zerg) || rest_of_the_army(world) == 0;
+    let (hunters, is_home_held) = (hunters(context), is_home_held(context));
     let is_for_later = counterattack::is_worth_making(past, context);
     let mined = (world.bases.all().iter()).filter(|it| is_likely_mined(it, context));
     let targets = mined.filter_map(|base| {
         let is_outer = outer.contains(&base.index);
         let kind = if is_outer || is_rising(base, world) {
             RunbyKind::OuterBase
-        } else if Workers::expected(base, world).count == 0 {
+        } else if is_home_held || Workers::expected(base, world).count == 0 {
             return None;
         } else if context.intel.move_out().is_some() {
             RunbyKind::Counterattack
@@ -107,8 +115,9 @@ pub(super) fn all<'a>(past: &[RunbyReport], context: &Context<'a>) -> Vec<Target
             may_fund: fewest.is_some()
                 && (is_fast(world) || is_outmatched(context) || is_outer || is_for_later)
                 && least_return <= config.min_return_percent
-                && hunters + zerglings <= FEW_HUNTERS
-                && are_larvae_free,
+                && hunters <= FEW_HUNTERS
+                // Between two Zergs, every larva that could be a mutalisk is missed.
+                && context.intel.race != Some(Race::Zerg),
         };
         let walk = world.ground_distance(world.front_base().center, base.center)?;
         Some((size * PIXELS_PER_ZERGLING + walk, target))

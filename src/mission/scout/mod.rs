@@ -21,11 +21,11 @@ const STEP_FRAMES: i32 = 4;
 const FIRST_SENTRY: i32 = 3600;
 const FIRST_EXPLORER: i32 = 6500;
 /// From this frame, an enemy that has its natural may take a third. So many seek it, once we have so many zerglings; or
-/// fewer, when a raid would be made for what they find.
+/// fewer, which are made for it, when a raid would be made for what they find.
 const FIRST_SEEKER: i32 = 9600;
 const SEEKERS: usize = 2;
-const SPARING: usize = 8;
-const SPARING_FOR_RAIDS: usize = 3;
+const SPARING: i32 = 8;
+const SPARING_FOR_RAIDS: i32 = 3;
 /// An enemy that has expanded has nothing to move out with before this.
 const LATE_SENTRY: i32 = 5600;
 /// The wait after losing a sentry, and an explorer.
@@ -79,7 +79,7 @@ pub(super) struct Scout {
     given_up: Vec<(Pixel, Frame)>,
     /// By duty, from when another may be sent.
     next: [Frame; 4],
-    wants_zergling: bool,
+    wanted_zerglings: i32,
 }
 
 /// Where a zergling turns to before it stops beside a building, since a bite would raise the alarm.
@@ -134,9 +134,13 @@ impl Mission for Scout {
                 });
             }
         }
-        self.wants_zergling = [Duty::Sentry, Duty::Explorer]
-            .iter()
-            .any(|&duty| is_wanted(duty, context) && world.frame >= self.next[duty as usize]);
+        let is_due =
+            |duty: Duty| is_wanted(duty, context) && world.frame >= self.next[duty as usize];
+        self.wanted_zerglings = if may_raid(context) && is_third_due(context) {
+            SPARING_FOR_RAIDS
+        } else {
+            i32::from(is_due(Duty::Sentry) || is_due(Duty::Explorer))
+        };
         self.walkers.iter().map(|it| it.unit[0]).collect()
     }
 
@@ -163,10 +167,8 @@ impl Mission for Scout {
     }
 
     fn wishes(&self) -> Vec<Wish> {
-        Vec::from_iter(
-            self.wants_zergling
-                .then_some(Wish::Have(UnitType::Zerg_Zergling, 1)),
-        )
+        let wish = Wish::Have(UnitType::Zerg_Zergling, self.wanted_zerglings);
+        Vec::from_iter((self.wanted_zerglings > 0).then_some(wish))
     }
 
     fn views(&self) -> Vec<SquadView<'_>> {
@@ -183,6 +185,18 @@ impl Mission for Scout {
         });
         views.collect()
     }
+}
+
+/// No pack is made against a Zerg.
+fn may_raid(context: &Context) -> bool {
+    context.config.runby.enabled && context.intel.race != Some(Race::Zerg)
+}
+
+/// Whether the enemy may be taking a third base, and has no vultures to catch those that look for it.
+fn is_third_due(context: &Context) -> bool {
+    context.world.frame.0 >= FIRST_SEEKER
+        && context.intel.shows(Sign::Expansion)
+        && !context.world.enemies.has_raiders()
 }
 
 fn is_wanted(duty: Duty, context: &Context) -> bool {
@@ -212,14 +226,13 @@ fn is_wanted(duty: Duty, context: &Context) -> bool {
             now >= first && intel.door.is_some() && !intel.shows(Sign::Rush)
         }
         Duty::Seeker => {
-            let raids = context.config.runby.enabled;
-            now >= FIRST_SEEKER
-                && (world.own.iter())
-                    .filter(|it| it.kind == UnitType::Zerg_Zergling)
-                    .count()
-                    >= if raids { SPARING_FOR_RAIDS } else { SPARING }
-                && intel.shows(Sign::Expansion)
-                && !world.enemies.has_raiders()
+            let zerglings = (world.own.iter()).filter(|it| it.kind == UnitType::Zerg_Zergling);
+            let sparing = if may_raid(context) {
+                SPARING_FOR_RAIDS
+            } else {
+                SPARING
+            };
+            is_third_due(context) && zerglings.count() as i32 >= sparing
         }
         Duty::Explorer => now >= FIRST_EXPLORER || (now >= FIRST_SENTRY && intel.door.is_none()),
     }

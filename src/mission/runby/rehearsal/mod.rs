@@ -17,6 +17,7 @@ use crate::combat::{Aim, Fighter, Intent, MELEE_RANGE, Simulation, is_rooted, re
 use crate::config::RunbyConfig;
 use crate::grid::Pixel;
 use crate::squad::route::along;
+use crate::words;
 use crate::world::{Base, Layer, Side, Unit, UnitId, World, rules};
 
 pub(in crate::mission) const ZERGLING_VALUE: i32 = 25;
@@ -179,13 +180,11 @@ impl Rehearsal {
 
 impl fmt::Display for Rehearsal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Payoff {
-            kills, gain, cost, ..
-        } = self.payoff;
-        let workers = if kills == 1 { "worker" } else { "workers" };
+        let Payoff { gain, cost, .. } = self.payoff;
+        let workers = words::workers(self.payoff.kills);
         write!(
             f,
-            "{} would get there, losing {} hit points, and kill {kills} {workers}: {gain} minerals' worth for {cost}",
+            "{} would get there, losing {} hit points, and kill {workers}: {gain} minerals' worth for {cost}",
             self.survivors, self.damage
         )
     }

@@ -56,7 +56,7 @@ pub(super) struct Runby {
     revision: u32,
     /// Where the leader was when it last made progress, and when.
     progress: (Pixel, Frame),
-    has_committed: bool,
+    pub has_committed: bool,
     /// Where the workers stand thickest.
     thickest: Pixel,
     last_logged_plan: Frame,
@@ -184,12 +184,8 @@ impl Runby {
             context.navigator,
             if dashes { shortest(query) } else { query },
         );
-        match hunt.step(
-            &pack,
-            &self.course,
-            self.tally.report.value_destroyed,
-            context,
-        ) {
+        let destroyed = self.tally.report.value_destroyed;
+        match hunt.step(&pack, &self.course, destroyed, context) {
             Verdict::Stay => {}
             Verdict::Cleared if self.errand.razes && hunt.is_worthwhile(world.frame) => {}
             Verdict::Cleared => self.phase = Phase::Over,

@@ -43,8 +43,7 @@ impl Runby {
         if let Some(reason) = self.replan(center, context).or(held) {
             return self.turn_back(reason, context);
         }
-        self.tally
-            .watch_route(units(&self.members, world), self.course.waypoints());
+        (self.tally).watch_route(units(&self.members, world), self.course.waypoints());
         self.advance(center, context);
     }
 
