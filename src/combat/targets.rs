@@ -53,9 +53,10 @@ const IN_RANGE: i32 = 8;
 const IN_FLYERS_RANGE: i32 = 64;
 /// A shot that is this many frames from being ready counts as on its way.
 const NEARLY_LOADED: i32 = 10;
-/// No more than this many go for one worker, nor more than would kill it with this many hit points each.
+/// No more than this many go for one worker, nor more than would kill it in two bites each. A raid counts on one bite each,
+/// since a worker that is all but dead is pulled away.
 const ROUND_A_WORKER: i32 = 3;
-const TWO_BITES: i32 = 10;
+const BITE: i32 = 5;
 /// A scourge is not spent on what cost less gas than this.
 const WORTH_A_SCOURGE: i32 = 50;
 
@@ -77,6 +78,8 @@ struct Target {
     /// Health left after the volleys that are already aimed at it.
     health_left: i32,
     melee_attackers: i32,
+    /// The hit points that each of them is to take, if it is a worker.
+    share: i32,
     is_under_swarm: bool,
 }
 
@@ -110,6 +113,7 @@ impl Targets {
                 worth: worth - exposure(enemy),
                 health_left: unit.health() + HEALED * i32::from(is_infantry(unit)),
                 melee_attackers: 0,
+                share: if aim == Aim::Workers { BITE } else { 2 * BITE },
                 is_under_swarm: !unit.kind.is_building()
                     && world.is_under(UnitType::Spell_Dark_Swarm, unit),
             });
@@ -180,7 +184,7 @@ impl Target {
         let is_mobbed = is_melee
             && victim.kind.is_worker()
             && self.melee_attackers
-                >= ROUND_A_WORKER.min((victim.health() + TWO_BITES - 1) / TWO_BITES);
+                >= ROUND_A_WORKER.min((victim.health() + self.share - 1) / self.share);
         let is_sheltered = self.is_under_swarm && !is_melee && unit.kind != UnitType::Zerg_Lurker;
         let outruns_us = self.flight_speed(unit.position) * 256 * 10 > speed * 7;
         beyond <= leash
@@ -306,14 +310,13 @@ mod tests {
     use crate::world::scene::Scene;
 
     fn choices(scene: &Scene) -> Vec<Unit> {
+        choices_for(Aim::Army, scene)
+    }
+
+    fn choices_for(aim: Aim, scene: &Scene) -> Vec<Unit> {
         let world = scene.world();
         let mut targets = Targets::default();
-        targets.gather(
-            world.enemies.visible(),
-            (Layer::Ground, Aim::Army),
-            |_| 0,
-            &world,
-        );
+        targets.gather(world.enemies.visible(), (Layer::Ground, aim), |_| 0, &world);
         world
             .own
             .iter()
@@ -351,6 +354,18 @@ mod tests {
         scene.enemy(Protoss_Probe, 276, 308);
         let healths: Vec<_> = choices(&scene).iter().map(Unit::health).collect();
         assert_eq!(healths, [4, 40]);
+    }
+
+    #[test]
+    fn probe_that_two_bites_kill_gets_both_at_once_on_a_raid() {
+        let mut scene = Scene::new();
+        scene.own(Zerg_Zergling, 300, 300);
+        scene.own(Zerg_Zergling, 300, 316);
+        let dying = scene.enemy(Protoss_Probe, 324, 308);
+        (dying.hit_points, dying.shields) = (9, 0);
+        scene.enemy(Protoss_Probe, 276, 308);
+        let second = |aim| choices_for(aim, &scene)[1].health();
+        assert_eq!([Aim::Workers, Aim::Army].map(second), [9, 40]);
     }
 
     #[test]

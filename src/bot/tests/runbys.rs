@@ -179,6 +179,39 @@ fn hunters_share_the_workers_out_and_one_is_enough_for_a_dying_one() {
 }
 
 #[test]
+fn first_zergling_in_bites_the_worker_that_it_meets() {
+    let mut scene = open_base();
+    let (mut bot, _) = watch(&scene, &[]);
+    for (unit, index) in zerglings(&mut scene).zip(0..) {
+        unit.position = Pixel::new(1490, 1460 - 24 * index);
+    }
+    let leader = zerglings(&mut scene).next().unwrap().id;
+    let probe = scene.enemy(Protoss_Probe, 1490, 1486).id;
+    let output = show(&mut bot, &scene, 72..112);
+    assert!(chose(&output, "hunt workers"), "{:?}", output.decisions);
+    assert_eq!(orders(&output)[&leader], Action::Attack(probe));
+}
+
+#[test]
+fn last_zergling_in_a_defended_main_bites_on_while_a_worker_is_at_hand() {
+    let gives_up = |y| {
+        let mut scene = open_base();
+        let (mut bot, _) = watch(&scene, &[]);
+        for (unit, index) in zerglings(&mut scene).zip(0..) {
+            unit.position = Pixel::new(1440 + 18 * index, 1722);
+        }
+        assert!(chose(&show(&mut bot, &scene, 72..168), "hunt workers"));
+        let dead: Vec<UnitId> = zerglings(&mut scene).skip(1).map(|it| it.id).collect();
+        scene.seen.units.retain(|it| !dead.contains(&it.id));
+        zerglings(&mut scene).next().unwrap().position = Pixel::new(1500, y);
+        let guards = Pixel::new(1560, 1780);
+        scene.row(UnitType::Protoss_Dragoon, Side::Enemy, 4, guards);
+        chose(&show(&mut bot, &scene, 168..300), "leave")
+    };
+    assert_eq!([1722, 1860].map(gives_up), [false, true]);
+}
+
+#[test]
 fn straggler_runs_on_past_a_zealot() {
     let (mut scene, orders) = hunt(|scene| {
         zerglings(scene).next().unwrap().position = Pixel::new(1500, 900);
@@ -253,6 +286,24 @@ fn main_of_a_zerg_with_soldiers_is_left_alone_until_we_outmatch_them() {
         chose(&watch(&scene, &[]).1, "launch runby")
     };
     assert_eq!([(0, 0), (2, 0), (2, 1)].map(goes), [true, false, true]);
+}
+
+#[test]
+fn main_that_is_ruled_out_is_logged_once_there_are_zerglings_for_a_pack() {
+    let refusals = |scene: &Scene| -> Vec<String> {
+        let decisions = watch(scene, &[]).1.decisions.into_iter();
+        let refusals = decisions.filter(|it| it.choice == "no runby");
+        refusals.map(|it| it.reason).collect()
+    };
+    let mut scene = open_zerg_base(2);
+    let reasons = refusals(&scene);
+    assert!(
+        matches!(&reasons[..], [it] if it.starts_with("it is a Zerg with soldiers:")),
+        "{reasons:?}"
+    );
+    let is_ours = |it: &Unit| it.kind == Zerg_Zergling && it.side == Side::Own;
+    scene.seen.units.retain(|it| !is_ours(it));
+    assert_eq!(refusals(&scene), [""; 0]);
 }
 
 /// The hit points that a pack would lose to guns on its way, if one is called for: with the zealots in our main, and in a far corner.

@@ -29,6 +29,7 @@ use crate::economy::Wish;
 use crate::grid::{Frame, Pixel};
 use crate::squad::Context;
 use crate::squad::group::{self, units};
+use crate::world::Kind::Zerg_Zergling;
 use crate::world::RunbyKind::{Counterattack, Onward, OuterBase};
 use crate::world::{RunbyReport, SquadView, Unit, UnitId};
 
@@ -155,6 +156,12 @@ impl Runbys {
         });
         let Some((target, pack)) = choices.find(|(it, pack)| it.may_fund || !pack.is_empty())
         else {
+            let zerglings = offered.iter().filter(|it| it.kind == Zerg_Zergling);
+            if zerglings.count() as i32 >= context.config.runby.min_size
+                && let Some(reason) = targets::why_home_is_held(context)
+            {
+                self.survey.log(reason, context);
+            }
             return self.survey.stop(context.navigator);
         };
         let Some((errand, route)) = self.survey.way_to(&target, &pack, context) else {
@@ -174,7 +181,10 @@ impl Runbys {
             return self.launch(&pack, errand, &ahead.to_string(), context);
         }
         self.survey.pass_over(target.base.index, context.world);
-        (self.survey).log(&target, verdict.and_then(Result::err), context);
+        if let Some(Err(refusal)) = verdict {
+            let place = context.world.place_name(target.base.center);
+            self.survey.log(format_args!("{refusal}, {place}"), context);
+        }
     }
 
     /// A pack that is to strike behind a stronger army hides until that has gone by.

@@ -1,8 +1,10 @@
 //! Goes through the enemy's bases in turn: plans the way to each, and asks for a pack where one would pay.
 
+use std::fmt::Display;
+
 use rsbwapi::{UnitType, UpgradeType};
 
-use super::errand::{Errand, Refusal};
+use super::errand::Errand;
 use super::rehearsal::Pack;
 use super::spare::is_fast;
 use super::targets::Target;
@@ -87,12 +89,10 @@ impl Survey {
         None
     }
 
-    pub fn log(&mut self, target: &Target, refusal: Option<Refusal>, context: &mut Context) {
-        let world = context.world;
-        if let Some(refusal) = refusal.filter(|_| world.frame >= self.next_refusal) {
-            self.next_refusal = world.frame + REFUSAL_PERIOD;
-            let place = world.place_name(target.base.center);
-            context.decide(None, "no runby", format!("{refusal}, {place}"));
+    pub fn log(&mut self, refusal: impl Display, context: &mut Context) {
+        if context.world.frame >= self.next_refusal {
+            self.next_refusal = context.world.frame + REFUSAL_PERIOD;
+            context.decide(None, "no runby", refusal.to_string());
         }
     }
 

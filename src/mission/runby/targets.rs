@@ -69,20 +69,24 @@ fn hunters(context: &Context) -> i32 {
     worth(|it| it == UnitType::Terran_Vulture) + (flyers - flock).max(0)
 }
 
-/// Whether the main and the natural are closed to a pack, however open they look. Behind two guns a large army is never
-/// all out; and a Zerg's soldiers hatch among its drones, and are as fast as the pack.
-fn is_home_held(context: &Context) -> bool {
+/// Why the main and the natural are closed to a pack, however open they look.
+pub(super) fn why_home_is_held(context: &Context) -> Option<&'static str> {
     let intel = context.intel;
-    let is_garrisoned = intel.static_defence > LIGHT_DEFENCE && intel.ground_army() >= GARRISON;
-    let is_armed_zerg = intel.race == Some(Race::Zerg) && intel.army() > 0;
-    (is_garrisoned || is_armed_zerg) && !is_outmatched(context)
+    let reason = if intel.race == Some(Race::Zerg) && intel.army() > 0 {
+        "it is a Zerg with soldiers: they hatch among its drones, and are as fast as the pack"
+    } else if intel.static_defence > LIGHT_DEFENCE && intel.ground_army() >= GARRISON {
+        "its home is held: behind two guns, a large army is never all out"
+    } else {
+        return None;
+    };
+    (!is_outmatched(context)).then_some(reason)
 }
 
 /// The easiest first.
 pub(super) fn all<'a>(past: &[RunbyReport], context: &Context<'a>) -> Vec<Target<'a>> {
     let (world, config) = (context.world, &context.config.runby);
     let outer: Vec<BaseIndex> = outskirts::bases(world).map(|it| it.index).collect();
-    let (hunters, is_home_held) = (hunters(context), is_home_held(context));
+    let (hunters, is_home_held) = (hunters(context), why_home_is_held(context).is_some());
     let is_for_later = counterattack::is_worth_making(past, context);
     let mined = (world.bases.all().iter()).filter(|it| is_likely_mined(it, context));
     let targets = mined.filter_map(|base| {

@@ -38,7 +38,6 @@ const ZERGLINGS_TO_SPARE: [usize; 2] = [6, 2];
 const BITERS: usize = 3;
 /// A zergling with no more hit points than this dies to the next hit or two.
 const WOUNDED: i32 = 10;
-const WORKER_BALL: usize = 3;
 /// In pixels: one step, the end of a route, and how far short of biting a chaser is backed off from.
 const STEP: i32 = 16;
 const ARRIVED: i32 = 32;
@@ -142,10 +141,6 @@ impl Hunt {
         self.judge(has_soldiers, world.frame)
     }
 
-    fn is_diving(&self, now: Frame) -> bool {
-        now - self.began < DIVE_FRAMES
-    }
-
     fn take_aim(
         &mut self,
         pack: &[&Unit],
@@ -176,29 +171,29 @@ impl Hunt {
             (course.bearing(it.position, 0)).is_some_and(|it| it.remaining > LAST_STRETCH)
         };
         let is_on_its_way = pack.iter().all(is_far) && world.frame - self.began < 3 * DIVE_FRAMES;
-        if workers.is_empty() && is_on_its_way {
-            self.last_worthwhile = self.last_worthwhile.max(world.frame);
-        }
         if !workers.is_empty() {
             self.last_worker = world.frame;
         }
         let is_finishing = matches!(self.chore, Some(Chore::Finish(_)));
         let is_idle = ZERGLINGS_TO_SPARE[usize::from(is_finishing)] * workers.len() <= pack.len()
-            && !self.is_diving(world.frame)
+            && world.frame - self.began >= DIVE_FRAMES
             && !is_on_its_way;
         let was_razing = self.is_razing();
         self.chore = is_idle
             .then(|| Chore::choose(pack, near, payoff, toll_out.is_some(), context))
             .flatten();
+        // The forecast writes off a pack's last kills, and one with no way out has nothing to save itself for.
+        let is_at_hand = |worker: &&Unit| pack.iter().any(|it| it.gap(worker) < CHASE);
+        let bites_on = toll_out.is_none() && workers.iter().any(is_at_hand);
         let (aim, is_worthwhile) = match self.chore {
-            None => (payoff.aim, payoff.gain > 0),
+            None => (payoff.aim, payoff.gain > 0 || bites_on),
             Some(Chore::Leave) => (Aim::Workers, false),
             Some(_) => (Aim::Army, true),
         };
         if aim != self.aim && (world.frame >= self.resolved_until || was_razing) {
             (self.aim, self.resolved_until) = (aim, world.frame + RESOLVE_FRAMES);
         }
-        if is_worthwhile {
+        if is_worthwhile || (workers.is_empty() && is_on_its_way) {
             self.last_worthwhile = self.last_worthwhile.max(world.frame);
         }
     }
@@ -260,21 +255,16 @@ impl Hunt {
             let onward = (in_lane.filter(|_| to_go > HUNTING_GROUND))
                 .or(bearing.map(|it| it.next).filter(|_| to_go > ARRIVED));
             let is_on_its_way = self.aim == Aim::Workers && to_go > LAST_STRETCH;
-            // One that has fallen behind is safest running on, and leaders that stopped at the first worker would shut the rest out.
-            let runs_on = (to_go > HUNTING_GROUND
-                && nearest(unit).is_none_or(|(gap, _)| gap >= CHASE))
-                || (is_on_its_way && self.is_diving(world.frame));
+            // One that has fallen behind is safest running on. The rest bite what they meet, since workers block the way deeper in.
+            let runs_on =
+                to_go > HUNTING_GROUND && nearest(unit).is_none_or(|(gap, _)| gap >= CHASE);
             let flee = || context.influence.flee(unit.position, Layer::Ground);
             let dodge = self
                 .must_dodge(unit, defenders, world)
                 .then(flee)
                 .filter(|&it| has_room(unit, it, pack, near));
-            let is_outside = runs_on && to_go > HUNTING_GROUND;
-            let next = onward.filter(|_| runs_on).map(|it| {
-                lanes::make_way(unit, it, pack, course, world)
-                    .filter(|_| is_outside)
-                    .unwrap_or(it)
-            });
+            let next = (onward.filter(|_| runs_on))
+                .map(|it| lanes::make_way(unit, it, pack, course, world).unwrap_or(it));
             let leash = if is_on_its_way {
                 POUNCE
             } else {
@@ -322,19 +312,17 @@ impl Hunt {
     /// There is no running from a gun or another zergling, but a zealot or a worker can be led away.
     fn must_dodge(&self, unit: &Unit, defenders: &[Defender], world: &World) -> bool {
         let speed = rules::speed(unit.kind, &world.holdings.upgrades);
-        let chasers = defenders.iter().filter(|(enemy, range)| {
+        let mut chasers = defenders.iter().filter(|(enemy, range)| {
             let chaser = &enemy.unit;
             *range <= crate::combat::MELEE_RANGE
                 && chaser.order_target == Some(unit.id)
                 && chaser.gap(unit) <= range + CLOSING
                 && rules::speed(chaser.kind, world.upgrades_of(chaser)) < speed
         });
-        let (workers, soldiers): (Vec<&Defender>, Vec<_>) =
-            chasers.partition(|(enemy, _)| enemy.unit.kind.is_worker());
-        let is_chased = !workers.is_empty() || !soldiers.is_empty();
-        (is_chased && unit.hit_points <= WOUNDED)
-            || workers.len() >= WORKER_BALL
-            || (!soldiers.is_empty() && self.aim != Aim::Army)
+        let dodges_soldiers = self.aim != Aim::Army;
+        chasers.any(|(enemy, _)| {
+            unit.hit_points <= WOUNDED || (dodges_soldiers && !enemy.unit.kind.is_worker())
+        })
     }
 
     pub fn is_worthwhile(&self, now: Frame) -> bool {
