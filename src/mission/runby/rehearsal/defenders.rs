@@ -39,9 +39,10 @@ const BEFORE_BASE: i32 = 192;
 /// In percent: the chance of such a cannon, and at most that of a lost soldier's being at home.
 const NEIGHBOUR_CHANCE: i32 = 20;
 const HOME_CHANCE: i32 = 50;
-/// A defender this many pixels from our army or our flock turns on the pack with this chance, in percent.
+/// A defender this many pixels from our flock or our army turns on the pack with these chances, in percent. A fight on the
+/// ground fills the way, and the pack is shot as it pushes through.
 const FRAY: i32 = 288;
-const DRAWN_OFF_CHANCE: i32 = 15;
+const DRAWN_OFF_CHANCE: [i32; 2] = [15, 50];
 /// In percent: the cannons that a forge is taken to have put at the main's workers, and a bunker's crew once its army is out.
 const CANNONS_IN_MAIN: i32 = 200;
 const CREW_LEFT_BEHIND: i32 = 50;
@@ -109,15 +110,16 @@ fn is_parked(enemy: &Enemy, world: &World) -> bool {
         && world.frame - enemy.last_seen < PARKED_FRAMES
 }
 
-/// Whether other soldiers of ours are fighting it.
-fn is_busy(enemy: &Enemy, world: &World) -> bool {
-    let is_opponent = |own: &Unit| {
+/// The chance that it turns on the pack, if other soldiers of ours are fighting it.
+fn drawn_off(enemy: &Enemy, world: &World) -> Option<i32> {
+    let is_opponent = |own: &&Unit| {
         own.kind != UnitType::Zerg_Zergling
             && rules::is_soldier(own.kind)
             && own.position.distance(enemy.unit.position) < FRAY
             && reach(enemy, own.layer(), world).is_some()
     };
-    enemy.visible && world.own.iter().any(is_opponent)
+    let chance = |own: &Unit| DRAWN_OFF_CHANCE[usize::from(own.layer() == Layer::Ground)];
+    (enemy.visible).then(|| world.own.iter().filter(is_opponent).map(chance).max())?
 }
 
 /// Cannons and sunkens come in groups, so unseen ground beside one adds this many percent of another.
@@ -202,8 +204,8 @@ fn place(enemy: &Enemy, way: &[Pixel], unknowns: Unknowns, world: &World) -> [Op
     };
     let is_by_the_way = distance_to(way, unit.position).min(end.distance(unit.position)) < EARSHOT;
     if is_by_the_way && (enemy.located || age < LOST_TRACK) {
-        let chance = if is_busy(enemy, world) {
-            DRAWN_OFF_CHANCE
+        let chance = if let Some(chance) = drawn_off(enemy, world) {
+            chance
         } else if unit.kind == UnitType::Terran_Bunker && unknowns.marching.is_some() {
             CREW_LEFT_BEHIND
         } else {

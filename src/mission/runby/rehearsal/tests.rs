@@ -113,7 +113,7 @@ fn gap_between_two_buildings_keeps_the_pack_under_fire_for_longer() {
 }
 
 #[test]
-fn defenders_that_our_other_soldiers_are_fighting_do_less_harm() {
+fn defenders_that_our_army_is_fighting_do_less_harm_and_those_that_our_flock_is_least() {
     let beside = |kind| {
         let mut scene = mining_base();
         scene.row(Terran_Marine, Side::Enemy, 6, Pixel::new(1560, 800));
@@ -122,6 +122,8 @@ fn defenders_that_our_other_soldiers_are_fighting_do_less_harm() {
     };
     let [fought, watched] = [UnitType::Zerg_Mutalisk, UnitType::Zerg_Overlord].map(beside);
     assert!(0 < fought && 3 * fought < 2 * watched, "{fought} {watched}");
+    let on_foot = beside(UnitType::Zerg_Hydralisk);
+    assert!(fought < on_foot && on_foot < watched, "{on_foot}");
 }
 
 #[test]
