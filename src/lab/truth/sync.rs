@@ -60,9 +60,10 @@ fn compare_with_record(
             continue;
         }
         let row = Some(truth.at(frame)).filter(|row| row.frame == frame);
-        let is_refunded = || seen.units.iter().any(|it| is_just_cancelled(it, snapshot));
+        let own = || seen.units.iter().filter(|it| it.side == Side::Own);
+        let is_bank_ahead = || own().any(|it| has_just_changed(it, snapshot));
         let difference = (row
-            .filter(|_| !is_refunded())
+            .filter(|_| !is_bank_ahead())
             .and_then(|row| bank_difference(row, seen)))
         .or_else(|| unit_difference(snapshot, seen));
         match difference {
@@ -85,11 +86,17 @@ fn bank_difference(row: &Row, seen: &Observation) -> Option<String> {
     })
 }
 
-/// A cancelled building is a drone again, and refunded, one frame sooner in the game than in its playback.
-fn is_just_cancelled(unit: &Unit, snapshot: &Snapshot) -> bool {
-    let mut played = Team::BOTH.iter().flat_map(|&team| &snapshot.units[team]);
-    unit.kind == UnitType::Zerg_Drone
-        && played.any(|it| !it.is_finished && it.position == unit.position)
+/// An order to morph a building, or to cancel a morph, changes the type and the bank at once. That shows one frame
+/// sooner in the game than in its playback.
+fn has_just_changed(unit: &Unit, snapshot: &Snapshot) -> bool {
+    let played = Team::BOTH.iter().flat_map(|&team| &snapshot.units[team]);
+    played.filter(|it| it.position == unit.position).any(|it| {
+        let is_cancelled = !it.is_finished && it.kind.what_builds().0 == unit.kind;
+        let is_morphed = it.kind.is_building()
+            && unit.kind.is_building()
+            && unit.kind.what_builds().0 == it.kind;
+        is_cancelled || is_morphed
+    })
 }
 
 /// All that the bot saw of either side must be in the playback, to the pixel.
@@ -100,7 +107,7 @@ fn unit_difference(snapshot: &Snapshot, seen: &Observation) -> Option<String> {
         .collect();
     let mut units = seen.units.iter().filter(|unit| unit.side != Side::Neutral);
     let missing = units.find(|unit| {
-        !played.contains(&(unit.kind as i32, unit.position)) && !is_just_cancelled(unit, snapshot)
+        !played.contains(&(unit.kind as i32, unit.position)) && !has_just_changed(unit, snapshot)
     })?;
     Some(format!(
         "it lacks the {} that the record has at {:?}",
@@ -160,25 +167,54 @@ fn has_buyer(order: &Purchase, positions: &Positions) -> bool {
 mod tests {
     use super::*;
     use crate::truth::{Marker, Sides};
-    use crate::world::scene::Scene;
+    use crate::world::Kind::*;
+    use crate::world::UnitId;
+
+    /// The record has a unit of the first type, `pixels` from where the playback has one of the second.
+    fn agrees(recorded: UnitType, kind: UnitType, is_finished: bool, pixels: i32) -> bool {
+        let (id, position) = (UnitId(1), Pixel::new(640, 640));
+        let mut seen = crate::record::tests::moment(0).observation;
+        seen.units = vec![Unit::new(
+            id,
+            recorded,
+            Side::Enemy,
+            position.offset(pixels, 0),
+        )];
+        let theirs = vec![Marker {
+            id,
+            kind,
+            position,
+            is_finished,
+        }];
+        let units = Sides {
+            ours: Vec::new(),
+            theirs,
+        };
+        unit_difference(&Snapshot { frame: 0, units }, &seen).is_none()
+    }
 
     #[test]
-    fn building_that_is_cancelled_at_a_snapshot_is_no_loss_of_sync() {
-        let mut scene = Scene::new();
-        let drone = *scene.own(UnitType::Zerg_Drone, 320, 320);
-        let differs = |is_finished| {
-            let colony = Marker {
-                id: drone.id,
-                kind: UnitType::Zerg_Creep_Colony,
-                position: drone.position,
-                is_finished,
-            };
-            let units = Sides {
-                ours: vec![colony],
-                theirs: Vec::new(),
-            };
-            unit_difference(&Snapshot { frame: 0, units }, &scene.seen).is_some()
-        };
-        assert!(!differs(false) && differs(true));
+    fn morph_or_its_cancelling_may_show_sooner_in_the_record() {
+        for (from, to) in [
+            (Zerg_Creep_Colony, Zerg_Sunken_Colony),
+            (Zerg_Creep_Colony, Zerg_Spore_Colony),
+            (Zerg_Hatchery, Zerg_Lair),
+            (Zerg_Lair, Zerg_Hive),
+            (Zerg_Spire, Zerg_Greater_Spire),
+        ] {
+            assert!(agrees(to, from, true, 0), "{to:?}");
+            assert!(agrees(from, to, false, 0), "{to:?} cancelled");
+        }
+        assert!(agrees(Zerg_Drone, Zerg_Creep_Colony, false, 0));
+        assert!(agrees(Zerg_Hydralisk, Zerg_Lurker_Egg, false, 0));
+    }
+
+    #[test]
+    fn change_that_no_order_makes_at_once_is_a_loss_of_sync() {
+        assert!(!agrees(Zerg_Sunken_Colony, Zerg_Creep_Colony, true, 1));
+        assert!(!agrees(Zerg_Sunken_Colony, Zerg_Spore_Colony, false, 0));
+        assert!(!agrees(Zerg_Creep_Colony, Zerg_Sunken_Colony, true, 0));
+        assert!(!agrees(Zerg_Drone, Zerg_Creep_Colony, true, 0));
+        assert!(!agrees(Zerg_Hatchery, Zerg_Drone, true, 0));
     }
 }
