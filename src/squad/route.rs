@@ -58,6 +58,11 @@ impl Course {
         navigator.route(self.id).map_or(0, |route| route.damage)
     }
 
+    /// What the latest plan answers.
+    pub(crate) fn query(&self, navigator: &Navigator) -> Option<Query> {
+        navigator.route(self.id).map(|route| route.query)
+    }
+
     /// As `steer`, but the course stays as it is.
     pub fn propose<'a>(&self, navigator: &'a mut Navigator, query: Query) -> Option<&'a Route> {
         navigator.request(self.id, query);

@@ -462,3 +462,25 @@ fn pack_that_was_turned_back_on_the_road_soon_tries_a_third_again() {
     let output = show(&mut bot, &scene, 121..480);
     assert!(chose(&output, "launch runby"), "{:?}", output.decisions);
 }
+
+/// Where a zergling that has lost its pack is sent, with three cannons on the straight way back to it.
+fn straggler_heads_for(options: &[&str]) -> Pixel {
+    let mut scene = bare_third();
+    let (mut bot, _) = watch(&scene, options);
+    let straggler = runbys::zerglings(&mut scene).next().unwrap();
+    straggler.position = Pixel::new(900, 1300);
+    let id = straggler.id;
+    scene.row(Protoss_Photon_Cannon, Side::Enemy, 3, Pixel::new(860, 960));
+    match runbys::orders(&show(&mut bot, &scene, 72..120))[&id] {
+        Action::Move(to) => to,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn straggler_goes_round_fire_that_is_between_it_and_its_pack() {
+    let to = straggler_heads_for(&[]);
+    assert!(to.x > 950 && to.y > 1200, "{to:?}");
+    let blind = straggler_heads_for(&["path.threat_aware=false"]);
+    assert!(blind.y < to.y, "{blind:?} {to:?}");
+}

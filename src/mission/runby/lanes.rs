@@ -76,7 +76,7 @@ fn next_in_lane(course: &Course, from: Pixel, lane: i32, context: &Context) -> O
 }
 
 /// A route hugs the edge of the fire and a pack is wider than its route, so each member keeps further off.
-fn next_with_berth(course: &Course, from: Pixel, context: &Context) -> Option<Pixel> {
+pub(super) fn next_with_berth(course: &Course, from: Pixel, context: &Context) -> Option<Pixel> {
     let (world, lookahead) = (context.world, context.config.runby.lookahead);
     let (to, beyond) = (
         course.bearing(from, lookahead)?.next,

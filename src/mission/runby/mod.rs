@@ -12,6 +12,7 @@ mod lurk;
 pub(super) mod rehearsal;
 mod run;
 mod spare;
+mod stragglers;
 mod survey;
 pub(super) mod tally;
 pub(super) mod targets;

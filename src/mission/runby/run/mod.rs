@@ -11,9 +11,9 @@ use rsbwapi::UnitType;
 
 use super::errand::Errand;
 use super::hunt::{Hunt, Verdict};
-use super::lanes;
 use super::lurk::Lurk;
 use super::rehearsal::Pack;
+use super::stragglers::Stragglers;
 use super::tally::{Leg, Tally};
 use crate::combat::is_rooted;
 use crate::control;
@@ -52,6 +52,7 @@ pub(super) struct Runby {
     errand: Errand,
     phase: Phase,
     course: Course,
+    stragglers: Stragglers,
     /// The last revision of the route that was looked at.
     revision: u32,
     /// Where the leader was when it last made progress, and when.
@@ -85,6 +86,7 @@ impl Runby {
             errand,
             phase: Phase::Road(Road::new(world.frame)),
             course: Course::new(id),
+            stragglers: Stragglers::new(id),
             revision: 0,
             progress: (Pixel::default(), world.frame),
             has_committed: false,
@@ -149,6 +151,7 @@ impl Runby {
         let Phase::Hunting(hunt) = &mut self.phase else {
             return;
         };
+        self.stragglers.clear(context.navigator);
         let base = self.errand.base(world);
         let pack: Vec<&Unit> = units(&self.members, world).collect();
         if world.frame.every(LOOK_PERIOD, 0) {
@@ -194,13 +197,14 @@ impl Runby {
         }
     }
 
-    fn follow_course<'a>(
-        &self,
-        runners: impl Iterator<Item = &'a Unit>,
+    fn follow_course(
+        &mut self,
+        goes: impl Fn(&&Unit) -> bool,
         destination: Pixel,
         context: &mut Context,
     ) {
-        for (unit, next) in lanes::spread(runners, &self.course, context) {
+        let runners = units(&self.members, context.world).filter(goes);
+        for (unit, next) in self.stragglers.spread(runners, &self.course, context) {
             context.order(
                 unit.id,
                 control::rise_for(Action::Move(next.unwrap_or(destination)), unit),
@@ -211,6 +215,7 @@ impl Runby {
     /// A pack that turned back before it had committed, or lost a zergling, has made no runby.
     pub fn end(mut self, context: &mut Context) -> Option<RunbyReport> {
         self.forget_the_shortest(context);
+        self.stragglers.clear(context.navigator);
         self.course.abandon(context.navigator);
         context.decide(self.id, "end runby", self.tally.outcome());
         self.tally.report.defended &= self.has_committed;

@@ -71,7 +71,7 @@ impl Runby {
                 for &id in self.members.iter().filter(|&&id| id != spotter) {
                     context.order(id, Action::Move(center));
                 }
-                self.follow_course(world.own_unit(spotter).into_iter(), center, context);
+                self.follow_course(|it| it.id == spotter, center, context);
             }
         }
     }

@@ -53,7 +53,8 @@ impl Runby {
         // A lone leader warns the defence, so it waits; but under fire it would stand in the way of the rest.
         self.is_rushing |=
             self.tally.report.damage_taken > 0 || units(&self.members, world).any(is_in_fire);
-        for (unit, next) in lanes::spread(units(&self.members, world), &self.course, context) {
+        let pack = units(&self.members, world);
+        for (unit, next) in self.stragglers.spread(pack, &self.course, context) {
             let action = if self.is_too_far_ahead(unit, center) {
                 Action::Stop
             } else {
@@ -63,8 +64,9 @@ impl Runby {
         }
     }
 
+    /// With the walk to the route, or a straggler that is level with its end would be taken for the leader.
     fn remaining(&self, at: Pixel) -> i32 {
-        (self.course.bearing(at, 0)).map_or(0, |bearing| bearing.remaining)
+        (self.course.bearing(at, 0)).map_or(0, |it| it.remaining + at.distance(it.next))
     }
 
     pub(super) fn leader<'a>(&self, world: &'a World) -> Option<&'a Unit> {

@@ -58,7 +58,7 @@ impl Runby {
                 self.weigh_exit(center, reaches, context);
             }
         }
-        self.follow_course(units(&self.members, world), home, context);
+        self.follow_course(|_| true, home, context);
     }
 
     /// A pack that is inside stays there if getting out would cost too much of it.
@@ -122,10 +122,6 @@ impl Runby {
         for unit in units(&self.members, world).filter(is_there) {
             context.order(unit.id, Action::Burrow);
         }
-        self.follow_course(
-            units(&self.members, world).filter(|it| !is_there(it)),
-            spot,
-            context,
-        );
+        self.follow_course(|it| !is_there(it), spot, context);
     }
 }
