@@ -6,7 +6,7 @@ use rsbwapi::UnitType;
 
 use super::lanes::{self, is_in_fire};
 use crate::grid::Pixel;
-use crate::path::{Navigator, Query};
+use crate::path::{Navigator, Query, Route};
 use crate::squad::Context;
 use crate::squad::route::{Course, along, distance_to};
 use crate::world::{SquadId, Unit};
@@ -52,7 +52,7 @@ impl Stragglers {
             };
             let from = last.position;
             let route = way.steer(context.navigator, Query { from, ..query });
-            let is_whole = route.is_some_and(|it| it.reaches_destination());
+            let is_whole = route.is_some_and(Route::reaches_destination);
             let is_beside = |at: Pixel| is_whole && distance_to(way.waypoints(), at) <= ASTRAY;
             strays.retain_mut(|(unit, next)| {
                 let at = unit.position;
