@@ -462,7 +462,7 @@ fn straggler_heads_for(options: &[&str]) -> Pixel {
     let straggler = runbys::zerglings(&mut scene).next().unwrap();
     straggler.position = Pixel::new(900, 1300);
     let id = straggler.id;
-    scene.row(Protoss_Photon_Cannon, Side::Enemy, 3, Pixel::new(860, 960));
+    scene.row(Protoss_Photon_Cannon, Side::Enemy, 3, Pixel::new(960, 960));
     match runbys::orders(&show(&mut bot, &scene, 72..120))[&id] {
         Action::Move(to) => to,
         other => panic!("{other:?}"),
@@ -470,9 +470,10 @@ fn straggler_heads_for(options: &[&str]) -> Pixel {
 }
 
 #[test]
-fn straggler_goes_round_fire_that_is_between_it_and_its_pack() {
+fn straggler_goes_round_fire_to_its_pack_and_not_on_to_the_target() {
+    // The target lies to the east, and the way back is shorter by the west.
     let to = straggler_heads_for(&[]);
-    assert!(to.x > 950 && to.y > 1200, "{to:?}");
+    assert!(to.x < 850 && to.y > 1200, "{to:?}");
     let blind = straggler_heads_for(&["path.threat_aware=false"]);
-    assert!(blind.y < to.y, "{blind:?} {to:?}");
+    assert!(blind.x > 880 && blind.y < 1250, "{blind:?}");
 }

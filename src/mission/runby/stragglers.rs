@@ -29,7 +29,8 @@ impl Stragglers {
         self.0.iter_mut().for_each(|way| way.clear(navigator));
     }
 
-    /// As `lanes::spread`. Each side route starts at the furthest one out, and serves all that are beside it.
+    /// As `lanes::spread`. Each side route starts at the furthest one out, and serves all that are beside it. It ends on
+    /// the pack's, or the leaders of a pack that has turned round would go on by themselves.
     pub fn spread<'a>(
         &mut self,
         pack: impl Iterator<Item = &'a Unit>,
@@ -45,13 +46,14 @@ impl Stragglers {
             .collect();
         strays.sort_by_key(|(unit, _)| stray(unit));
         for way in &mut self.0 {
-            let (Some((last, _)), Some(query)) = (strays.last(), course.query(context.navigator))
+            let (Some(&&mut (last, Some(to))), Some(query)) =
+                (strays.last(), course.query(context.navigator))
             else {
                 way.clear(context.navigator);
                 continue;
             };
             let from = last.position;
-            let route = way.steer(context.navigator, Query { from, ..query });
+            let route = way.steer(context.navigator, Query { from, to, ..query });
             let is_whole = route.is_some_and(Route::reaches_destination);
             let is_beside = |at: Pixel| is_whole && distance_to(way.waypoints(), at) <= ASTRAY;
             strays.retain_mut(|(unit, next)| {
