@@ -2,8 +2,6 @@
 //!
 //! The game's own pathfinder would take them back to it straight through the army that the pack has gone round.
 
-use rsbwapi::UnitType;
-
 use super::lanes::{self, is_in_fire};
 use crate::grid::Pixel;
 use crate::path::{Navigator, Query, Route};
@@ -12,7 +10,7 @@ use crate::squad::route::{Course, along, distance_to};
 use crate::world::{SquadId, Unit};
 
 /// A zergling this many pixels from a route is on it, in an outer lane.
-const ASTRAY: i32 = 96;
+pub(super) const ASTRAY: i32 = 96;
 const STRIDE: i32 = 32;
 /// Added to a squad's id for each of its side routes.
 const SIDE_ROUTES: [u32; 3] = [1 << 28, 2 << 28, 3 << 28];
@@ -39,9 +37,10 @@ impl Stragglers {
     ) -> Vec<(&'a Unit, Option<Pixel>)> {
         let mut steps = lanes::spread(pack, course, context);
         let stray = |unit: &Unit| distance_to(course.waypoints(), unit.position);
+        let is_cut_off = |from, to| along(&[from, to], STRIDE).any(|at| is_in_fire(at, context));
         let mut strays: Vec<_> = (steps.iter_mut())
             .filter(|(unit, next)| {
-                stray(unit) > ASTRAY && next.is_some_and(|to| !is_clear(unit.position, to, context))
+                stray(unit) > ASTRAY && next.is_some_and(|to| is_cut_off(unit.position, to))
             })
             .collect();
         strays.sort_by_key(|(unit, _)| stray(unit));
@@ -67,9 +66,4 @@ impl Stragglers {
         }
         steps
     }
-}
-
-fn is_clear(from: Pixel, to: Pixel, context: &Context) -> bool {
-    (context.navigator).can_walk_straight(UnitType::Zerg_Zergling, from, to)
-        && !along(&[from, to], STRIDE).any(|at| is_in_fire(at, context))
 }

@@ -4,6 +4,7 @@ use super::{Phase, Runby};
 use crate::grid::Pixel;
 use crate::mission::runby::hunt::Hunt;
 use crate::mission::runby::lanes;
+use crate::mission::runby::stragglers::ASTRAY;
 use crate::squad::Context;
 use crate::squad::group::units;
 use crate::world::{Action, Layer, Unit, World};
@@ -66,7 +67,9 @@ impl Runby {
 
     /// With the walk to the route, or a straggler that is level with its end would be taken for the leader.
     fn remaining(&self, at: Pixel) -> i32 {
-        (self.course.bearing(at, 0)).map_or(0, |it| it.remaining + at.distance(it.next))
+        (self.course.bearing(at, 0)).map_or(0, |it| {
+            it.remaining + (at.distance(it.next) - ASTRAY).max(0)
+        })
     }
 
     pub(super) fn leader<'a>(&self, world: &'a World) -> Option<&'a Unit> {
