@@ -225,8 +225,8 @@ fn main_is_raided_unless_its_soldiers_are_at_home() {
 }
 
 #[test]
-fn few_cannons_are_run_past_and_an_army_that_is_far_off_makes_them_no_fewer() {
-    let most_cannons = |zealots| {
+fn fewer_cannons_are_run_past_while_an_army_could_plug_the_way() {
+    let most_cannons = |zealots, hydralisks| {
         let goes = |&cannons: &i32| {
             let mut scene = open_main();
             (scene.seen.units).retain(|it| ![Protoss_Zealot, Zerg_Hydralisk].contains(&it.kind));
@@ -246,12 +246,20 @@ fn few_cannons_are_run_past_and_an_army_that_is_far_off_makes_them_no_fewer() {
                 );
             }
             scene.row(Protoss_Zealot, Side::Enemy, zealots, Pixel::new(100, 1990));
+            scene.row(Zerg_Hydralisk, Side::Own, hydralisks, Pixel::new(300, 560));
             !raids(&scene).is_empty()
         };
         (0..10).take_while(goes).last().unwrap()
     };
-    let [small, large] = [2, 10].map(most_cannons);
-    assert!((1..9).contains(&small) && large == small, "{small} {large}");
+    let [bare, guarded, outmatched] = [
+        most_cannons(2, 0),
+        most_cannons(10, 0),
+        most_cannons(10, 20),
+    ];
+    assert!(
+        guarded < bare.min(outmatched),
+        "{bare} {guarded} {outmatched}"
+    );
 }
 
 #[test]

@@ -307,7 +307,8 @@ fn main_that_is_ruled_out_is_logged_once_there_are_zerglings_for_a_pack() {
 }
 
 /// The hit points that a pack would lose to guns on its way, if one is called for: with the zealots in our main, and in a far corner.
-fn past_guns(kind: UnitType, guns: i32, zealots: i32) -> [Option<i32>; 2] {
+fn past_guns(kind: UnitType, guns: i32, zealots: i32, damage_percent: i32) -> [Option<i32>; 2] {
+    let scale = format!("runby.damage_percent={damage_percent}");
     [Pixel::new(40, 60), Pixel::new(100, 1950)].map(|army| {
         let mut scene = open_base();
         scene.seen.units.retain(|it| it.kind != Zerg_Zergling);
@@ -316,7 +317,7 @@ fn past_guns(kind: UnitType, guns: i32, zealots: i32) -> [Option<i32>; 2] {
             scene.enemy(kind, 1200 - 96 * index, 1240 - 96 * index);
         }
         scene.row(Protoss_Zealot, Side::Enemy, zealots, army);
-        let options = ["path.threat_aware=false", "runby.min_size=15"];
+        let options = ["path.threat_aware=false", "runby.min_size=15", &scale];
         let mut decisions = watch(&scene, &options).1.decisions.into_iter();
         let call = decisions.find(|it| it.choice == "call for more zerglings")?;
         let mut words = call.reason.split(' ').skip_while(|&it| it != "losing");
@@ -326,14 +327,21 @@ fn past_guns(kind: UnitType, guns: i32, zealots: i32) -> [Option<i32>; 2] {
 
 #[test]
 fn bunker_is_taken_to_be_half_manned_once_its_army_has_moved_out() {
-    let [left, full] = past_guns(UnitType::Terran_Bunker, 1, 1).map(Option::unwrap);
+    let [left, full] = past_guns(UnitType::Terran_Bunker, 1, 1, 100).map(Option::unwrap);
     assert!(0 < left && 3 * left < 2 * full, "{left} {full}");
 }
 
 #[test]
-fn main_behind_two_guns_is_a_target_when_its_large_army_is_out() {
-    let calls = past_guns(Protoss_Photon_Cannon, 2, 10);
-    assert!(calls.iter().all(|it| *it > Some(0)), "{calls:?}");
+fn army_that_marches_on_us_does_not_plug_the_way_behind_it() {
+    let calls = |zealots| past_guns(Protoss_Photon_Cannon, 1, zealots, 300).map(|it| it.is_some());
+    assert_eq!([1, 10].map(calls), [[true, true], [true, false]]);
+}
+
+#[test]
+fn main_behind_two_guns_and_a_large_army_is_no_target_even_when_that_army_is_out() {
+    let calls =
+        |(cannons, zealots)| past_guns(Protoss_Photon_Cannon, cannons, zealots, 100)[0].is_some();
+    assert_eq!([(1, 10), (2, 8), (2, 10)].map(calls), [true, true, false]);
 }
 
 /// Slow zerglings at home, and an enemy whose larger army has not left its own.

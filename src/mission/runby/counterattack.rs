@@ -15,7 +15,7 @@ const EARLY_ATTACK: i32 = 300;
 /// Counterattacks go on until their losses have raised the bar to this many percent.
 const DISCREDITED: i32 = 130;
 /// Static defence of more than this value holds a base against a pack by itself.
-const LIGHT_DEFENCE: i32 = 150;
+pub(super) const LIGHT_DEFENCE: i32 = 150;
 /// Home must hold off this many percent of the enemy's army without the pack. The rest is made while that army walks.
 const HELD_PERCENT: i32 = 45;
 /// The same once that army is at our door.

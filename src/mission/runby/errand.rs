@@ -6,7 +6,7 @@ use rsbwapi::UnitType;
 
 use super::blind_spots::BlindSpots;
 use super::rehearsal::{Pack, Payoff, Rehearsal, Unknowns, damage_along};
-use super::spare::is_fast;
+use super::spare::{is_fast, is_outmatched};
 use super::targets::Target;
 use crate::grid::Pixel;
 use crate::path::{Query, Route};
@@ -23,6 +23,12 @@ const CONTESTED: i32 = 25;
 /// base, which it can leave again, for this many percent of the return.
 const LEAST_GAIN: i32 = 350;
 const ONCE_THERE: i32 = 70;
+/// Walkers of the first value come to the sound of a gun, and plug the way before a pack is past. Those of the second hold up a
+/// pack that meets them. Such a way may cost this many percent of `abort_damage_percent`: from afar, and near enough to commit.
+pub(super) const GARRISON: i32 = 900;
+const GUARD: i32 = 500;
+const GUARDED_AFAR: i32 = 36;
+const GUARDED_NEAR: i32 = 22;
 const GRAIN: i32 = 32;
 
 #[derive(Clone, Copy, Debug)]
@@ -43,6 +49,7 @@ pub(super) enum Refusal {
     Sealed,
     DearRoad { damage: i32, health: i32 },
     TooFewArrive(Rehearsal),
+    Guarded(Rehearsal),
     DoesNotPay(Rehearsal),
 }
 
@@ -55,6 +62,7 @@ impl fmt::Display for Refusal {
                 "the road is held: it would cost {damage} of {health} hit points"
             ),
             Self::TooFewArrive(ahead) => write!(f, "too few would arrive: {ahead}"),
+            Self::Guarded(ahead) => write!(f, "its army would plug the way in: {ahead}"),
             Self::DoesNotPay(ahead) => write!(f, "it would not pay: {ahead}"),
         }
     }
@@ -109,6 +117,18 @@ impl Errand {
         payoff.gain + DEPOT * i32::from(self.razes && 100 * payoff.cost <= CONTESTED * value)
     }
 
+    /// The part of the damage on the way that the enemy's walkers can make much worse.
+    fn guarded_damage(self, ahead: &Rehearsal, growth: i32, context: &Context) -> i32 {
+        let intel = context.intel;
+        let away = intel.move_out().map_or(0, |it| it.value);
+        let away = away * i32::from(self.kind == RunbyKind::Counterattack);
+        match intel.ground_army() + growth - away {
+            GARRISON.. if !self.razes && !is_outmatched(context) => ahead.damage,
+            GUARD.. => ahead.damage - ahead.toll,
+            _ => 0,
+        }
+    }
+
     /// Plays the route out. The enemy's soldiers at home will be worth `growth` more by the time that the pack goes in.
     pub fn weigh(
         self,
@@ -141,8 +161,13 @@ impl Errand {
         });
         ahead.payoff.gain = self.gain(ahead.payoff, pack);
         let Payoff { gain, cost, .. } = ahead.payoff;
+        let is_afar = points > 0;
+        let percent = if is_afar { GUARDED_AFAR } else { GUARDED_NEAR };
+        let bearable = health * percent / 100 * config.abort_damage_percent / 100;
         if 100 * ahead.survivors < config.min_survivors_percent * pack.size {
             Err(Refusal::TooFewArrive(ahead))
+        } else if self.guarded_damage(&ahead, growth, context) > bearable {
+            Err(Refusal::Guarded(ahead))
         } else if gain < self.least_gain || 100 * gain < self.least_return * cost {
             Err(Refusal::DoesNotPay(ahead))
         } else {

@@ -159,9 +159,8 @@ impl Runbys {
         else {
             let zerglings = offered.iter().filter(|it| it.kind == Zerg_Zergling);
             if zerglings.count() as i32 >= context.config.runby.min_size
-                && targets::is_zerg_at_home(context)
+                && let Some(reason) = targets::why_home_is_held(context)
             {
-                let reason = "it is a Zerg with soldiers: they hatch among its drones, and are as fast as the pack";
                 self.survey.log(reason, context);
             }
             return self.survey.stop(context.navigator);

@@ -37,7 +37,11 @@ impl Stragglers {
     ) -> Vec<(&'a Unit, Option<Pixel>)> {
         let mut steps = lanes::spread(pack, course, context);
         let stray = |unit: &Unit| distance_to(course.waypoints(), unit.position);
-        let is_cut_off = |from, to| along(&[from, to], STRIDE).any(|at| is_in_fire(at, context));
+        // One that is in the fire already is safest running on.
+        let is_cut_off = |from, to| {
+            !is_in_fire(from, context)
+                && along(&[from, to], STRIDE).any(|at| is_in_fire(at, context))
+        };
         let mut strays: Vec<_> = (steps.iter_mut())
             .filter(|(unit, next)| {
                 stray(unit) > ASTRAY && next.is_some_and(|to| is_cut_off(unit.position, to))

@@ -2,9 +2,11 @@
 
 use rsbwapi::{Race, UnitType, WeaponType};
 
+use super::counterattack::{self, LIGHT_DEFENCE};
+use super::errand::GARRISON;
+use super::ledger;
 use super::rehearsal::{Workers, ZERGLING_VALUE, is_rising};
 use super::spare::{is_fast, is_outmatched, rest_of_the_army};
-use super::{counterattack, ledger};
 use crate::combat::defence_near;
 use crate::grid::Frame;
 use crate::mission::outskirts;
@@ -67,16 +69,24 @@ fn hunters(context: &Context) -> i32 {
     worth(|it| it == UnitType::Terran_Vulture) + (flyers - flock).max(0)
 }
 
-/// Whether the main and the natural are closed to a pack, however open they look.
-pub(super) fn is_zerg_at_home(context: &Context) -> bool {
-    context.intel.race == Some(Race::Zerg) && context.intel.army() > 0 && !is_outmatched(context)
+/// Why the main and the natural are closed to a pack, however open they look.
+pub(super) fn why_home_is_held(context: &Context) -> Option<&'static str> {
+    let intel = context.intel;
+    let reason = if intel.race == Some(Race::Zerg) && intel.army() > 0 {
+        "it is a Zerg with soldiers: they hatch among its drones, and are as fast as the pack"
+    } else if intel.static_defence > LIGHT_DEFENCE && intel.ground_army() >= GARRISON {
+        "its home is held: behind two guns, a large army is never all out"
+    } else {
+        return None;
+    };
+    (!is_outmatched(context)).then_some(reason)
 }
 
 /// The easiest first.
 pub(super) fn all<'a>(past: &[RunbyReport], context: &Context<'a>) -> Vec<Target<'a>> {
     let (world, config) = (context.world, &context.config.runby);
     let outer: Vec<BaseIndex> = outskirts::bases(world).map(|it| it.index).collect();
-    let (hunters, is_home_held) = (hunters(context), is_zerg_at_home(context));
+    let (hunters, is_home_held) = (hunters(context), why_home_is_held(context).is_some());
     let is_for_later = counterattack::is_worth_making(past, context);
     let mined = (world.bases.all().iter()).filter(|it| is_likely_mined(it, context));
     let targets = mined.filter_map(|base| {
